@@ -5,6 +5,7 @@ import braid.benchmarks.logs.LogsBenchmark;
 import braid.benchmarks.shapes.ShapesBenchmark;
 import braid.benchmarks.sigma.SigmaBenchmark;
 import braid.benchmarks.sites.SitesBenchmark;
+import braid.benchmarks.soak.SoakBenchmark;
 import braid.benchmarks.social.SocialBenchmark;
 import braid.benchmarks.storage.StorageBenchmark;
 import picocli.CommandLine;
@@ -25,6 +26,7 @@ import picocli.CommandLine.ScopeType;
       FeaturesBenchmark.class,
       SigmaBenchmark.class,
       SitesBenchmark.class,
+      SoakBenchmark.class,
     })
 public final class Main {
   @Option(

@@ -1,5 +1,9 @@
 package braid.store;
 
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.TreeMap;
+
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -20,7 +24,8 @@ final class Blocks {
   final Set<Segment> changed = new LinkedHashSet<>();
   final Set<Block> obsolete = new LinkedHashSet<>();
   private final Set<Block> sparse = new LinkedHashSet<>();
-  private final Map<Long, Block> byId = new HashMap<>();
+  private final List<Map<Long, Block>> stripes =
+      Stream.<Map<Long, Block>>generate(TreeMap::new).limit(Roster.STRIPES).toList();
   private long nextId;
   private long bytes;
   private long liveBytes;
@@ -103,7 +108,7 @@ final class Blocks {
   }
 
   @Nullable Block find(long id) {
-    return byId.get(id);
+    return stripeOf(id).get(id);
   }
 
   Block create() {
@@ -112,7 +117,7 @@ final class Blocks {
 
   Block create(long id) {
     Block block = new Block(id);
-    byId.put(id, block);
+    stripeOf(id).put(id, block);
     obsolete.add(block);
     nextId = Math.max(nextId, id + 1);
     return block;
@@ -120,8 +125,25 @@ final class Blocks {
 
   /** Forgets an obsolete block whose records are all tombstoned. */
   void remove(Block block) {
-    byId.remove(block.id);
+    stripeOf(block.id).remove(block.id);
     obsolete.remove(block);
+  }
+
+  /** The rosters that say that the obsolete blocks are dead. */
+  List<Roster> rostersOfObsolete() {
+    return obsolete.stream()
+        .mapToInt(block -> Roster.stripeOf(block.id))
+        .distinct()
+        .mapToObj(this::roster)
+        .toList();
+  }
+
+  /** The known blocks that the roster says are dead. No id that it covers is given out again. */
+  List<Block> strikeOff(Roster roster) {
+    nextId = Math.max(nextId, roster.nextId());
+    return stripes.get(roster.stripe()).values().stream()
+        .filter(block -> roster.saysDead(block.id))
+        .toList();
   }
 
   /** Notes a record, which holds so many bytes of tuples that the block did not have. */
@@ -146,5 +168,18 @@ final class Blocks {
   @Nullable Segment nextToRewrite() {
     boolean needed = bytes > 2 * liveBytes + SLACK_BYTES && !sparse.isEmpty();
     return needed ? sparse.iterator().next().segment : null;
+  }
+
+  private Roster roster(int stripe) {
+    long[] living =
+        stripes.get(stripe).values().stream()
+            .filter(block -> block.segment != null)
+            .mapToLong(block -> block.id)
+            .toArray();
+    return new Roster(stripe, nextId, living);
+  }
+
+  private Map<Long, Block> stripeOf(long id) {
+    return stripes.get(Roster.stripeOf(id));
   }
 }

@@ -25,7 +25,17 @@ final class ChangelogReader {
 
   void apply(byte[] key, byte @Nullable [] value) {
     try {
-      apply(RecordKey.parse(key), value);
+      long version = new ByteReader(key).readUnsigned();
+      if (version > Roster.VERSION) {
+        throw new IllegalStateException(
+            "the stored state has format version %s, and this Braid reads only up to version %s: upgrade Braid"
+                .formatted(version, Roster.VERSION));
+      }
+      if (version == Roster.VERSION && value != null) {
+        blocks.strikeOff(Roster.parse(key, value)).forEach(this::dropTuples);
+      } else {
+        apply(RecordKey.parse(key), value);
+      }
     } catch (IndexOutOfBoundsException | IllegalArgumentException e) {
       throw new IllegalStateException(
           "the changelog holds a record that is damaged or was not written by Braid", e);
@@ -60,15 +70,19 @@ final class ChangelogReader {
   }
 
   private void applyTombstone(Block block, int part) {
+    dropTuples(block);
+    block.parts.clear(part);
+    if (block.parts.isEmpty()) {
+      blocks.remove(block);
+    }
+  }
+
+  private void dropTuples(Block block) {
     if (block.segment != null) {
       log.forEach(block.segment, 0, log::remove);
     }
     if (block.id == incompleteBlock) {
       incomplete = null;
-    }
-    block.parts.clear(part);
-    if (block.parts.isEmpty()) {
-      blocks.remove(block);
     }
   }
 

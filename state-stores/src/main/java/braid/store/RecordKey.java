@@ -4,7 +4,8 @@ import braid.schemas.binary.ByteReader;
 import braid.schemas.binary.ByteWriter;
 
 /**
- * The key of a changelog record. It carries the format's version, so that tombstones have one too.
+ * The key of a block's record. Like every key, it starts with the format version that introduced its
+ * kind, so that tombstones have one too.
  *
  * <pre>
  * key                       version, block, part
@@ -25,14 +26,6 @@ record RecordKey(long block, int part) {
   static RecordKey parse(byte[] key) {
     ByteReader in = new ByteReader(key);
     long version = in.readUnsigned();
-    if (version > VERSION) {
-      throw new IllegalStateException(
-          "the stored state has format version "
-              + version
-              + ", and this Braid reads only up to version "
-              + VERSION
-              + ": upgrade Braid");
-    }
     RecordKey parsed = new RecordKey(in.readUnsigned(), in.readInt());
     if (version != VERSION || in.remaining() != 0) {
       throw new IllegalArgumentException("unknown key");

@@ -1,5 +1,7 @@
 package braid.store;
 
+import java.util.Arrays;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -123,8 +125,43 @@ class ChangelogTest {
   }
 
   @Test
-  void restoresTheFirstFormat() throws IOException {
-    try (InputStream fixture = getClass().getResourceAsStream("changelog-v1.txt")) {
+  void aReaderThatMissesTheTombstonesBringsNothingBack() {
+    int[] handles = Tuples.fill(store, 3_000, 100);
+    store.flush(topic);
+    TupleStore standby = topic.restored();
+    long read = topic.endOffset();
+    Arrays.stream(handles).forEach(store::release);
+    store.flush(topic);
+    topic.compact(() -> true);
+    assertThat(topic.entries()).allMatch(entry -> entry.value != null);
+
+    TupleStore successor = topic.restored();
+    Tuples.append(successor, 3_000, 100);
+    successor.flush(topic);
+    topic.replay(standby, read);
+
+    assertThat(Tuples.durableIds(standby)).containsExactly(3_000);
+  }
+
+  @Test
+  void whatOutlivesCompactionDoesNotGrowWithTime() {
+    int state = Tuples.append(store, 0, 40);
+    for (int id = 1; id <= 20_000; id++) {
+      store.release(state);
+      state = Tuples.append(store, id, 40);
+      store.flush(topic);
+    }
+    topic.compact(() -> true);
+
+    assertThat(topic.entries()).hasSize(Roster.STRIPES + 1);
+    assertThat(topic.rosterBytes()).isLessThan(Roster.STRIPES * 10);
+    assertThat(Tuples.durableIds(topic.restored())).containsExactly(20_000);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"changelog-v1.txt", "changelog-v2.txt"})
+  void restoresEachFormat(String file) throws IOException {
+    try (InputStream fixture = getClass().getResourceAsStream(file)) {
       for (String line : new String(fixture.readAllBytes(), UTF_8).lines().toList()) {
         String[] fields = line.replaceAll(" *#.*", "").split(" +", -1);
         if (fields.length == 2) {
@@ -141,9 +178,9 @@ class ChangelogTest {
 
   @Test
   void refusesAFutureFormat() {
-    assertThatThrownBy(() -> store.restore(new byte[] {2, 0, 1}, null))
+    assertThatThrownBy(() -> store.restore(new byte[] {3, 0, 1}, null))
         .hasMessage(
-            "the stored state has format version 2, and this Braid reads only up to version 1:"
+            "the stored state has format version 3, and this Braid reads only up to version 2:"
                 + " upgrade Braid");
   }
 

@@ -1,5 +1,7 @@
 package braid.store;
 
+import java.util.stream.Stream;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
@@ -65,18 +67,16 @@ final class Topic implements BiConsumer<byte[], byte[]> {
   }
 
   /**
-   * Removes some of what Kafka may: a record whose key comes again, and an old tombstone that is
-   * the first record of its key.
+   * Removes some of what Kafka may: a record whose key comes again, and a tombstone that is the
+   * first record of its key, whether or not every reader has seen it.
    */
-  void compact(BooleanSupplier removes, long tombstonesOldBefore) {
+  void compact(BooleanSupplier removes) {
     Map<String, Entry> latest = latest();
     Set<String> keysKept = new HashSet<>();
     List<Entry> kept = new ArrayList<>();
     for (Entry entry : entries) {
       boolean removable =
-          entry.value != null
-              ? latest.get(entry.key) != entry
-              : entry.offset < tombstonesOldBefore && !keysKept.contains(entry.key);
+          entry.value != null ? latest.get(entry.key) != entry : !keysKept.contains(entry.key);
       if (!removable || !removes.getAsBoolean()) {
         kept.add(entry);
         keysKept.add(entry.key);
@@ -85,15 +85,26 @@ final class Topic implements BiConsumer<byte[], byte[]> {
     entries = kept;
   }
 
+  /** Of blocks, which leaves out the rosters. */
   long compactedRecords() {
-    return latest().values().stream().filter(entry -> entry.value != null).count();
+    return compacted(RecordKey.VERSION).count();
   }
 
   long compactedBytes() {
+    return bytes(compacted(RecordKey.VERSION));
+  }
+
+  long rosterBytes() {
+    return bytes(compacted(Roster.VERSION));
+  }
+
+  private Stream<Entry> compacted(int version) {
     return latest().values().stream()
-        .filter(entry -> entry.value != null)
-        .mapToLong(entry -> entry.key.length() / 2L + entry.value.length)
-        .sum();
+        .filter(entry -> entry.value != null && entry.key.startsWith("0" + version));
+  }
+
+  private static long bytes(Stream<Entry> entries) {
+    return entries.mapToLong(entry -> entry.key.length() / 2L + entry.value.length).sum();
   }
 
   private Map<String, Entry> latest() {

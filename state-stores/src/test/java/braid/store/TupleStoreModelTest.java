@@ -82,7 +82,7 @@ class TupleStoreModelTest {
       case 13 -> store.migrate(random.nextInt(100_000));
       case 14 -> migrateFully();
       case 15, 16, 17 -> flush();
-      case 18 -> topic.compact(random::nextBoolean, standbyOffset);
+      case 18 -> topic.compact(random.nextBoolean() ? random::nextBoolean : () -> true);
       default -> {
         switch (random.nextInt(4)) {
           case 0 -> crashAndRestore();

@@ -1,5 +1,8 @@
 package braid.benchmarks.harness;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -61,6 +64,25 @@ public final class Child implements AutoCloseable {
 
   public double seconds() {
     return (System.nanoTime() - startNs) / 1e9;
+  }
+
+  /** Of a JVM, which this makes collect its garbage. */
+  public long liveHeapBytes() throws IOException {
+    Process jcmd =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "jcmd").toString(),
+                Long.toString(process.pid()),
+                "GC.class_histogram")
+            .start();
+    try (BufferedReader lines = jcmd.inputReader(UTF_8)) {
+      String total =
+          lines
+              .lines()
+              .filter(line -> line.startsWith("Total"))
+              .findFirst()
+              .orElseThrow(() -> new IOException("jcmd did not measure " + name));
+      return Long.parseLong(total.substring(total.lastIndexOf(' ') + 1));
+    }
   }
 
   public Path output() {

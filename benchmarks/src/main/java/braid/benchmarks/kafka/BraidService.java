@@ -1,5 +1,7 @@
 package braid.benchmarks.kafka;
 
+import java.nio.file.Path;
+
 import braid.benchmarks.harness.Bench;
 import braid.benchmarks.harness.Child;
 import braid.benchmarks.workload.Source;
@@ -14,28 +16,31 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** {@code braid serve}, with its defaults. */
+/** {@code braid serve}, with its defaults unless options are given. */
 public final class BraidService implements Contestant {
   private final Broker broker;
   private final String name;
+  private final Path dataDir;
   private final Child process;
   private final ServiceClient client;
   private final double startSeconds;
 
   /** Returns once it takes commands. */
-  public BraidService(Bench bench, Broker broker) throws Exception {
+  public BraidService(Bench bench, Broker broker, String... options) throws Exception {
     this.broker = broker;
     name = broker.newName();
+    dataDir = bench.scratch().file(name);
     int port = Broker.freePort();
     List<String> command =
         new ArrayList<>(List.of("serve", "--topics", Contestant.inputTopic(name, ".*")));
     command.addAll(
         List.of(
             "--data-dir",
-            bench.scratch().file(name).toString(),
+            dataDir.toString(),
             "--http-port",
             Integer.toString(port)));
     command.addAll(clientOptions());
+    command.addAll(List.of(options));
     process = bench.braid().start(command);
     try {
       process.awaitUntil("get ready", () -> isReady(port));
@@ -50,6 +55,15 @@ public final class BraidService implements Contestant {
   /** What tells a command where the service is. */
   public List<String> clientOptions() {
     return List.of("--bootstrap-server", broker.address(), "--name", name);
+  }
+
+  public Path dataDir() {
+    return dataDir;
+  }
+
+  /** As the shards last reported. */
+  public long liveTupleBytes() {
+    return client.shards().stream().mapToLong(shard -> shard.store().liveBytes()).sum();
   }
 
   public double startSeconds() {

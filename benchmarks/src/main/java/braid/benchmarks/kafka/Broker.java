@@ -1,5 +1,7 @@
 package braid.benchmarks.kafka;
 
+import java.util.Set;
+
 import static java.util.stream.Collectors.toMap;
 
 import braid.app.broker.EmbeddedBroker;
@@ -55,6 +57,17 @@ public final class Broker implements AutoCloseable {
 
   public String address() {
     return address;
+  }
+
+  /** What the topics take on its disk. */
+  public long bytesOf(Set<String> topics) throws ExecutionException, InterruptedException {
+    int node = admin.describeCluster().nodes().get().iterator().next().id();
+    return admin.describeLogDirs(List.of(node)).allDescriptions().get().values().stream()
+        .flatMap(directories -> directories.values().stream())
+        .flatMap(directory -> directory.replicaInfos().entrySet().stream())
+        .filter(replica -> topics.contains(replica.getKey().topic()))
+        .mapToLong(replica -> replica.getValue().size())
+        .sum();
   }
 
   Admin admin() {

@@ -1,5 +1,7 @@
 package braid.benchmarks.kafka;
 
+import braid.benchmarks.workload.Digest;
+
 import braid.benchmarks.harness.Bench;
 import braid.benchmarks.harness.Braid;
 import braid.benchmarks.workload.Events;
@@ -136,6 +138,15 @@ public final class Trial implements AutoCloseable {
         sorted[sorted.length / 2],
         sorted[(int) (sorted.length * 0.99)],
         sorted[sorted.length - 1]);
+  }
+
+  /** The time up to which all results have come. */
+  public long settledMs() {
+    return settledMs;
+  }
+
+  public Digest results() throws IOException {
+    return arrivals.digest(settledMs);
   }
 
   /** Returns a cell that says whether the results so far are those of a run over files. */

@@ -47,7 +47,7 @@ final class OwnTopics {
     settings.put(
         TopicConfig.SEGMENT_BYTES_CONFIG,
         Integer.toString(2 * StreamsSettings.LARGEST_RECORD_BYTES));
-    settings.put(TopicConfig.SEGMENT_MS_CONFIG, Long.toString(Duration.ofMinutes(10).toMillis()));
+    settings.put(TopicConfig.SEGMENT_MS_CONFIG, Long.toString(Duration.ofMinutes(2).toMillis()));
     settings.put(
         TopicConfig.DELETE_RETENTION_MS_CONFIG, Long.toString(Duration.ofHours(1).toMillis()));
     return settings;

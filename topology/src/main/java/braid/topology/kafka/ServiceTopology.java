@@ -1,5 +1,7 @@
 package braid.topology.kafka;
 
+import java.util.Map;
+
 import braid.store.Tiers;
 import braid.store.kafka.BraidStore;
 import braid.store.kafka.Rebuilds;
@@ -35,10 +37,16 @@ final class ServiceTopology {
 
   private ServiceTopology() {}
 
-  static Topology build(Instance instance, Tiers tiers, Rebuilds rebuilds, Duration longestRest) {
+  /** {@code topicSettings} are the operator's, which win over the store's own. */
+  static Topology build(
+      Instance instance,
+      Tiers tiers,
+      Rebuilds rebuilds,
+      Map<String, String> topicSettings,
+      Duration longestRest) {
     TopicNames topics = instance.topics();
     StreamsBuilder builder = new StreamsBuilder();
-    builder.addStateStore(BraidStore.builder(TopicNames.STORE, () -> tiers, rebuilds));
+    builder.addStateStore(BraidStore.builder(TopicNames.STORE, () -> tiers, rebuilds).withLoggingEnabled(topicSettings));
     builder.addStateStore(IdentityStore.builder());
     RoleWiring wiring = new RoleWiring(instance, longestRest);
 

@@ -42,6 +42,20 @@ final class StreamsSettings {
     return settings;
   }
 
+  /** What the operator has set for topics, without the prefix. */
+  static Map<String, String> ofTopics(ServiceConfig config) {
+    Map<String, String> settings = new HashMap<>();
+    config
+        .kafka()
+        .forEach(
+            (name, value) -> {
+              if (name.startsWith(StreamsConfig.TOPIC_PREFIX)) {
+                settings.put(name.substring(StreamsConfig.TOPIC_PREFIX.length()), value.toString());
+              }
+            });
+    return settings;
+  }
+
   /** The most that the service's producers send at once. */
   static int maxRequestBytes(ServiceConfig config) {
     Object given =

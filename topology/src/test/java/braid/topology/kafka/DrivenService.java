@@ -68,7 +68,7 @@ final class DrivenService implements AutoCloseable {
     driver =
         new TopologyTestDriver(
             ServiceTopology.build(
-                instance, Tiers.unlimited(), ShardRole.rebuilds(instance), Duration.ZERO),
+                instance, Tiers.unlimited(), ShardRole.rebuilds(instance), Map.of(), Duration.ZERO),
             StreamsSettings.of(config),
             Instant.ofEpochMilli(nowMs));
     cluster.beforeReading(this::collect);
