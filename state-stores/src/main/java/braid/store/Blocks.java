@@ -1,13 +1,11 @@
 package braid.store;
 
-import java.util.List;
-import java.util.stream.Stream;
-import java.util.TreeMap;
-
-import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**

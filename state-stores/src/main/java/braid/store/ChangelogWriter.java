@@ -6,9 +6,9 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One flush: writes what has changed as the records that {@link RecordKey} and {@link Roster} describe.
- * Tuples come first, then deaths, then tombstones, so that a flush cut short outside a transaction
- * can repeat a tuple but never lose one.
+ * One flush: writes what has changed as the records that {@link RecordKey} and {@link Roster}
+ * describe. Tuples come first, then deaths, then tombstones, so that a flush cut short outside a
+ * transaction can repeat a tuple but never lose one.
  */
 final class ChangelogWriter {
   private static final int FRAGMENT_BYTES = 256 * 1024;

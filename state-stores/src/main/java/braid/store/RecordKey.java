@@ -4,8 +4,8 @@ import braid.schemas.binary.ByteReader;
 import braid.schemas.binary.ByteWriter;
 
 /**
- * The key of a block's record. Like every key, it starts with the format version that introduced its
- * kind, so that tombstones have one too.
+ * The key of a block's record. Like every key, it starts with the format version that introduced
+ * its kind, so that tombstones have one too.
  *
  * <pre>
  * key                       version, block, part

@@ -1,10 +1,10 @@
 package braid.store;
 
-import java.util.Arrays;
 import braid.schemas.binary.ByteReader;
 import braid.schemas.binary.ByteWriter;
-import java.util.stream.LongStream;
+import java.util.Arrays;
 import java.util.Objects;
+import java.util.stream.LongStream;
 
 /**
  * A changelog record that lists the living blocks of one stripe. Kafka removes a tombstone after a

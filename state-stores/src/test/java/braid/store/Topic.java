@@ -1,7 +1,5 @@
 package braid.store;
 
-import java.util.stream.Stream;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
@@ -13,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
 /** A compacted topic's partition, in memory. */
 final class Topic implements BiConsumer<byte[], byte[]> {

@@ -1,7 +1,5 @@
 package braid.benchmarks.kafka;
 
-import java.nio.file.Path;
-
 import braid.benchmarks.harness.Bench;
 import braid.benchmarks.harness.Child;
 import braid.benchmarks.workload.Source;
@@ -12,6 +10,7 @@ import braid.topology.kafka.client.Status;
 import java.io.IOException;
 import java.net.Proxy;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -34,11 +33,7 @@ public final class BraidService implements Contestant {
     List<String> command =
         new ArrayList<>(List.of("serve", "--topics", Contestant.inputTopic(name, ".*")));
     command.addAll(
-        List.of(
-            "--data-dir",
-            dataDir.toString(),
-            "--http-port",
-            Integer.toString(port)));
+        List.of("--data-dir", dataDir.toString(), "--http-port", Integer.toString(port)));
     command.addAll(clientOptions());
     command.addAll(List.of(options));
     process = bench.braid().start(command);

@@ -1,7 +1,5 @@
 package braid.benchmarks.kafka;
 
-import java.util.Set;
-
 import static java.util.stream.Collectors.toMap;
 
 import braid.app.broker.EmbeddedBroker;
@@ -17,6 +15,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;

@@ -1,9 +1,8 @@
 package braid.benchmarks.kafka;
 
-import braid.benchmarks.workload.Digest;
-
 import braid.benchmarks.harness.Bench;
 import braid.benchmarks.harness.Braid;
+import braid.benchmarks.workload.Digest;
 import braid.benchmarks.workload.Events;
 import braid.benchmarks.workload.Workload;
 import java.io.IOException;

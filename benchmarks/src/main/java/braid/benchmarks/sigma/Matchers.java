@@ -26,8 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The same decoder and the same compiled conditions, with the predicate index and without it. */
 final class Matchers {
-  /** The first round warms the JVM, and the best counts. */
-  private static final int ROUNDS = 3;
 
   /** {@code checksum} tells which rules matched which events. */
   record Timing(int events, long matches, long checksum, double rate) {}
@@ -66,16 +64,12 @@ final class Matchers {
 
   /** Each event as a map, with none of Braid's code. */
   static Timing jacksonOnly(List<byte[]> events) throws IOException {
-    double best = 0;
     long fields = 0;
-    for (int round = 0; round < ROUNDS; round++) {
-      long startNs = System.nanoTime();
-      for (byte[] event : events) {
-        fields += Json.MAPPER.readValue(event, Map.class).size();
-      }
-      best = Math.max(best, events.size() * 1e9 / (double) (System.nanoTime() - startNs));
+    long startNs = System.nanoTime();
+    for (byte[] event : events) {
+      fields += Json.MAPPER.readValue(event, Map.class).size();
     }
-    return new Timing(events.size(), 0, fields, best);
+    return new Timing(events.size(), 0, fields, rate(events, startNs));
   }
 
   Timing decodeOnly(List<byte[]> events) throws BadRecordException {
@@ -102,25 +96,25 @@ final class Matchers {
       throws BadRecordException {
     List<@Nullable Object[]> rows = new ArrayList<>();
     List<Rule> matched = new ArrayList<>();
-    Timing best = new Timing(0, 0, 0, 0);
-    for (int round = 0; round < ROUNDS; round++) {
-      long matches = 0;
-      long checksum = 0;
-      long startNs = System.nanoTime();
-      for (byte[] event : events) {
-        rows.clear();
-        matched.clear();
-        decoder.decode(new RawRecord("", 0, 0, 0, null, event, 0, event.length, Map.of()), rows);
-        matcher.accept(rows.get(0), matched);
-        matches += matched.size();
-        checksum *= 31;
-        for (Rule rule : matched) {
-          checksum += (long) rule.id() * rule.id();
-        }
+
+    long matches = 0;
+    long checksum = 0;
+    long startNs = System.nanoTime();
+    for (byte[] event : events) {
+      rows.clear();
+      matched.clear();
+      decoder.decode(new RawRecord("", 0, 0, 0, null, event, 0, event.length, Map.of()), rows);
+      matcher.accept(rows.get(0), matched);
+      matches += matched.size();
+      checksum *= 31;
+      for (Rule rule : matched) {
+        checksum += (long) rule.id() * rule.id();
       }
-      double rate = events.size() * 1e9 / (double) (System.nanoTime() - startNs);
-      best = rate > best.rate() ? new Timing(events.size(), matches, checksum, rate) : best;
     }
-    return best;
+    return new Timing(events.size(), matches, checksum, rate(events, startNs));
+  }
+
+  private static double rate(List<byte[]> events, long startNs) {
+    return events.size() * 1e9 / (double) (System.nanoTime() - startNs);
   }
 }

@@ -10,6 +10,8 @@ import braid.benchmarks.report.Table;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,9 @@ import picocli.CommandLine.Parameters;
     description = "All of a set of Sigma rules, beside only decoding and beside each rule in turn.")
 public final class SigmaBenchmark extends Benchmark {
   private static final int EVENTS_TRIED_IN_TURN = 1_000;
+
+  /** The kinds of work take turns, so that a busy spell of the machine slows them all. */
+  private static final int ROUNDS = 9;
 
   @Parameters(index = "0", paramLabel = "RULES", description = "A folder of rules, or a .tar.gz.")
   Path rules = Path.of("");
@@ -52,8 +57,17 @@ public final class SigmaBenchmark extends Benchmark {
     }
     List<byte[]> few = lines.subList(0, Math.min(count, quick ? 30 : EVENTS_TRIED_IN_TURN));
     Matchers matchers = new Matchers(Files.readString(sigma.output()));
-    Matchers.Timing decoding = matchers.decodeOnly(lines);
-    Matchers.Timing shared = matchers.shared(lines);
+    List<Matchers.Timing> decodings = new ArrayList<>();
+    List<Matchers.Timing> matchings = new ArrayList<>();
+    List<Matchers.Timing> jacksons = new ArrayList<>();
+    for (int round = 0; round < ROUNDS; round++) {
+      decodings.add(matchers.decodeOnly(lines));
+      matchings.add(matchers.shared(lines));
+      jacksons.add(Matchers.jacksonOnly(lines));
+    }
+    Matchers.Timing decoding = median(decodings);
+    Matchers.Timing shared = median(matchings);
+    matchers.eachInTurn(few); // Warms it up.
     Matchers.Timing inTurn = matchers.eachInTurn(few);
     if (inTurn.checksum() != matchers.shared(few).checksum()) {
       bench.report().problem(mapping + ": the shared plan and each rule in turn match differently");
@@ -84,15 +98,15 @@ public final class SigmaBenchmark extends Benchmark {
                 "times each in turn");
     Matchers.Timing whole = new Matchers.Timing(count, shared.matches(), 0, (double) run.rate());
     add(table, "decode only", decoding, decoding, inTurn);
-    add(
-        table,
-        "decode only, with Jackson's ObjectMapper",
-        Matchers.jacksonOnly(lines),
-        decoding,
-        inTurn);
+    add(table, "decode only, with Jackson's ObjectMapper", median(jacksons), decoding, inTurn);
     add(table, "decode, and match all rules", shared, decoding, inTurn);
     add(table, "decode, and try each rule in turn", inTurn, decoding, inTurn);
     add(table, "braid run, cold, with results written", whole, decoding, inTurn);
+  }
+
+  private static Matchers.Timing median(List<Matchers.Timing> rounds) {
+    rounds.sort(Comparator.comparingDouble(Matchers.Timing::rate));
+    return rounds.get(rounds.size() / 2);
   }
 
   private static void add(

@@ -1,7 +1,7 @@
 package braid.benchmarks.soak;
 
-import java.util.ArrayList;
 import braid.benchmarks.logs.Family;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Statements that keep a few passing queries of every family, each under a new name. */
@@ -19,7 +19,8 @@ final class Churn {
       }
     }
     selects.add("SELECT ISTREAM(count(DISTINCT path) / 100 AS hundreds) FROM logs;");
-    selects.add("SELECT ISTREAM(id) FROM logs [RANGE 20 SECONDS] ORDER BY latency_ms DESC, id LIMIT 3;");
+    selects.add(
+        "SELECT ISTREAM(id) FROM logs [RANGE 20 SECONDS] ORDER BY latency_ms DESC, id LIMIT 3;");
   }
 
   /** Makes one query, drops the oldest, and edits another. */

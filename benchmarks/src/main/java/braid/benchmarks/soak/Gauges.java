@@ -1,16 +1,15 @@
 package braid.benchmarks.soak;
 
 import braid.benchmarks.kafka.BraidService;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.nio.file.Path;
-import java.util.Set;
-import java.util.stream.Stream;
-
 import braid.benchmarks.kafka.Broker;
 import braid.topology.kafka.client.TopicNames;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** What a running service takes, measured from outside it. */
 record Gauges(Broker broker, BraidService service) {

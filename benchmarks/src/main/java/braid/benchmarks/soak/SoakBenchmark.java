@@ -1,25 +1,24 @@
 package braid.benchmarks.soak;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import braid.benchmarks.harness.Bench;
 import braid.benchmarks.harness.Benchmark;
 import braid.benchmarks.kafka.BraidService;
-import braid.benchmarks.workload.Digest;
-import java.time.Duration;
-import braid.benchmarks.logs.Family;
-import java.util.List;
-import braid.benchmarks.logs.LogEvent;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-import braid.benchmarks.kafka.Trial;
-import braid.benchmarks.workload.Workload;
-import braid.benchmarks.logs.World;
-
 import braid.benchmarks.kafka.Broker;
+import braid.benchmarks.kafka.Trial;
+import braid.benchmarks.logs.Family;
+import braid.benchmarks.logs.LogEvent;
+import braid.benchmarks.logs.World;
 import braid.benchmarks.report.Table;
+import braid.benchmarks.workload.Digest;
 import braid.benchmarks.workload.Events;
 import braid.benchmarks.workload.Source;
+import braid.benchmarks.workload.Workload;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 

@@ -30,6 +30,23 @@ public final class Bytes {
     return at;
   }
 
+  /**
+   * The first place of one byte that has another so far after it, or else a place from {@code end}
+   * on. It reads up to a word past them.
+   */
+  public static int findPair(
+      byte[] bytes, int start, int end, byte first, int distance, byte second) {
+    long firsts = ONES * (first & 0xFF);
+    long seconds = ONES * (second & 0xFF);
+    for (int at = start; at < end; at += Long.BYTES) {
+      long marks = zeros((word(bytes, at) ^ firsts) | (word(bytes, at + distance) ^ seconds));
+      if (marks != 0) {
+        return at + firstMarked(marks);
+      }
+    }
+    return end;
+  }
+
   /** Whether this is a space, tab or line break. */
   public static boolean isSpace(byte next) {
     return next == ' ' || next == '\t' || next == '\r' || next == '\n';

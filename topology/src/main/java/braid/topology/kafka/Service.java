@@ -76,7 +76,8 @@ public final class Service implements AutoCloseable {
       Rebuilds rebuilds = ShardRole.rebuilds(instance);
       KafkaStreams created =
           new KafkaStreams(
-              ServiceTopology.build(instance, tiers, rebuilds, StreamsSettings.ofTopics(config), LONGEST_REST),
+              ServiceTopology.build(
+                  instance, tiers, rebuilds, StreamsSettings.ofTopics(config), LONGEST_REST),
               settings,
               new OffsetClients(instance));
       streams = created;

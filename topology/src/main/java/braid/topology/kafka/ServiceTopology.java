@@ -1,7 +1,5 @@
 package braid.topology.kafka;
 
-import java.util.Map;
-
 import braid.store.Tiers;
 import braid.store.kafka.BraidStore;
 import braid.store.kafka.Rebuilds;
@@ -13,6 +11,7 @@ import braid.topology.kafka.task.Instance;
 import braid.topology.kafka.task.RoleWiring;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.StreamsBuilder;
@@ -46,7 +45,9 @@ final class ServiceTopology {
       Duration longestRest) {
     TopicNames topics = instance.topics();
     StreamsBuilder builder = new StreamsBuilder();
-    builder.addStateStore(BraidStore.builder(TopicNames.STORE, () -> tiers, rebuilds).withLoggingEnabled(topicSettings));
+    builder.addStateStore(
+        BraidStore.builder(TopicNames.STORE, () -> tiers, rebuilds)
+            .withLoggingEnabled(topicSettings));
     builder.addStateStore(IdentityStore.builder());
     RoleWiring wiring = new RoleWiring(instance, longestRest);
 

@@ -14,34 +14,36 @@ final class EdgeTable extends NeedleTable {
   private final boolean fromEnd;
 
   /** The hashes of the needles' first words. */
-  private KeyFilter paths = new KeyFilter(0);
+  private KeyFilter paths = new KeyFilter(0, Long.BYTES);
 
   /** For each word from the edge, a bit for each of its bytes at which some needle stops. */
   private byte[] stops = {};
 
   EdgeTable(boolean fromEnd) {
+    super(Long.BYTES);
     this.fromEnd = fromEnd;
   }
 
   @Override
-  void search(FoldedText text, Needles needles) {
+  void scan(FoldedText text, FoundNeedles found) {
     for (int leaf = 0; leaf < text.leaves(); leaf++) {
-      search(text, text.start(leaf), text.end(leaf), needles);
+      scan(text, text.start(leaf), text.end(leaf), found);
     }
   }
 
-  private void search(FoldedText text, int start, int end, Needles needles) {
+  private void scan(FoldedText text, int start, int end, FoundNeedles found) {
     long path = 0;
     for (int words = 0; words < stops.length && words * Long.BYTES <= end - start; words++) {
       long word = word(text, start, end, words);
-      long found = 0;
+      long lengths = 0;
       for (int left = stops[words] & 0xFF; left != 0; left &= left - 1) {
         int bytes = Integer.numberOfTrailingZeros(left) + 1;
-        found |= filter.bit(key(path, word, bytes)) << bytes;
+        lengths |= filter.bit(key(path, word, bytes)) << bytes;
       }
-      for (; found != 0; found &= found - 1) {
-        int bytes = Long.numberOfTrailingZeros(found);
-        check(key(path, word, bytes), fromEnd ? end - words * Long.BYTES - bytes : start, needles);
+      for (; lengths != 0; lengths &= lengths - 1) {
+        int bytes = Long.numberOfTrailingZeros(lengths);
+        int at = fromEnd ? end - words * Long.BYTES - bytes : start;
+        check(key(path, word, bytes), text, at, found);
       }
       path = extend(path, word);
       if (!paths.mayHave(path)) {
@@ -53,8 +55,7 @@ final class EdgeTable extends NeedleTable {
   @Override
   void fileOne(Watched watched) {
     FoldedText text = FoldedText.of(watched.needle.text());
-    // A needle that must be the whole leaf goes on to the other edge.
-    int last = watched.needle.text().length() - (watched.needle.isWhole() ? 0 : 1);
+    int last = watched.needle.text().length() - 1;
     int words = last / Long.BYTES;
     long path = 0;
     for (int i = 0; i < words; i++) {
@@ -72,7 +73,7 @@ final class EdgeTable extends NeedleTable {
   @Override
   void fileAll(Collection<Watched> all) {
     int words = all.stream().mapToInt(each -> each.needle.text().length() / Long.BYTES).sum();
-    paths = new KeyFilter(words);
+    paths = new KeyFilter(words, Long.BYTES);
     stops = new byte[0];
     all.forEach(this::fileOne);
   }

@@ -17,10 +17,14 @@ import org.jspecify.annotations.Nullable;
  * those that it has, so the hundreds that it lacks are known to be NULL without a search.
  *
  * <p>Names ignore case, and a dot in one is a step down, as is an array. So a marked field may
- * still be NULL to its subject, but one that is not marked always is.
+ * still be NULL to its subject, but one that is not marked always is. Where the walk met a field
+ * once, by plain steps through objects, it also has the field's value.
  */
 final class FieldTree {
   static final int NO_FIELD = -1;
+
+  /** Stands for a value that the walk cannot be sure of. */
+  static final Object UNSURE = new Object();
 
   /** With fewer subjects than this, looking for each is cheaper than the walk. */
   private static final int FEWEST_WORTH_A_WALK = 6;
@@ -35,15 +39,20 @@ final class FieldTree {
   private static final Set<String> WRAPPERS =
       Set.of("cast", "try_cast", "to_number", "lower", "upper");
 
-  /** A dotted path within a column. */
-  record Path(int column, String names) {
+  /**
+   * A dotted path within a column.
+   *
+   * @param isValue whether the expression gives just what plain steps lead to
+   */
+  record Path(int column, String names, boolean isValue) {
     /** What the expression is NULL without, if it reads a field. */
     static @Nullable Path of(Expr expr) {
       if (!(expr instanceof Expr.Call call)) {
         return null;
       }
       if (WRAPPERS.contains(call.function())) {
-        return of(call.args().get(0));
+        Path inner = of(call.args().get(0));
+        return inner == null ? null : new Path(inner.column, inner.names, false);
       }
       return ofSteps(call);
     }
@@ -55,11 +64,15 @@ final class FieldTree {
           || !(call.args().get(1) instanceof Expr.Literal name)) {
         return null;
       }
+      String step = String.valueOf(name.value());
+      boolean isValue = call.function().equals("json_field") || !step.contains(".");
       if (call.args().get(0) instanceof Expr.Ref column) {
-        return new Path(column.index(), String.valueOf(name.value()));
+        return new Path(column.index(), step, isValue);
       }
       Path outer = ofSteps(call.args().get(0));
-      return outer == null ? null : new Path(outer.column, outer.names + "." + name.value());
+      return outer == null
+          ? null
+          : new Path(outer.column, outer.names + "." + step, isValue && outer.isValue);
     }
   }
 
@@ -74,6 +87,7 @@ final class FieldTree {
     private final Map<String, Field> bySpelling = new HashMap<>(2);
 
     private int users;
+    private @Nullable Object met = UNSURE;
 
     private Field(@Nullable Field parent, String name) {
       this.parent = parent;
@@ -91,8 +105,19 @@ final class FieldTree {
       }
     }
 
-    private void mark(@Nullable Object value) {
-      marks[number / Long.SIZE] |= 1L << number;
+    /** Of a field that the row may have: its value, or {@link #UNSURE}. */
+    @Nullable Object value() {
+      for (Field outer = parent; outer != null; outer = outer.parent) {
+        if (outer.met == UNSURE) {
+          return UNSURE;
+        }
+      }
+      return met;
+    }
+
+    private void mark(@Nullable Object value, boolean byPlainStep) {
+      met = byPlainStep && !isMarked(number) ? value : UNSURE;
+      marks[number >>> 6] |= 1L << number;
       if (children.isEmpty()) {
         return;
       }
@@ -100,11 +125,11 @@ final class FieldTree {
         for (Map.Entry<?, ?> entry : object.entrySet()) {
           Field field = follow((String) entry.getKey());
           if (field != nowhere) {
-            field.mark(entry.getValue());
+            field.mark(entry.getValue(), field.parent == this);
           }
         }
       } else if (value instanceof List<?> list) {
-        list.forEach(this::mark);
+        list.forEach(element -> mark(element, false));
       }
     }
 
@@ -146,7 +171,7 @@ final class FieldTree {
       markedIn = pass.number;
       mark(pass.row);
     }
-    return ((marks[field / Long.SIZE] >>> field) & 1) != 0;
+    return isMarked(field);
   }
 
   /** The caller must release it. */
@@ -169,11 +194,18 @@ final class FieldTree {
   private void mark(@Nullable Object[] row) {
     boolean walks = subjects >= FEWEST_WORTH_A_WALK;
     Arrays.fill(marks, walks ? 0 : -1);
-    for (int column = 0; walks && column < columns.size(); column++) {
-      if (columns.get(column).users > 0) {
-        columns.get(column).mark(row[column]);
+    for (int column = 0; column < columns.size(); column++) {
+      Field root = columns.get(column);
+      if (walks && root.users > 0) {
+        root.mark(row[column], true);
+      } else {
+        root.met = UNSURE;
       }
     }
+  }
+
+  private boolean isMarked(int field) {
+    return ((marks[field >>> 6] >>> field) & 1) != 0;
   }
 
   private int takeNumber() {

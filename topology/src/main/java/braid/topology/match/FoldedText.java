@@ -1,7 +1,5 @@
 package braid.topology.match;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import braid.compiler.function.CaseFolding;
 import braid.compiler.function.Leaves;
 import braid.schemas.binary.Bytes;
@@ -15,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * are not ASCII.
  */
 final class FoldedText {
-  /** No char reads as this. */
-  static final byte EDGE = (byte) 0x80;
+  /** No char reads as a capital. */
+  static final byte EDGE = 'A';
 
   /** Where the first leaf starts. A word can be read on either side of any leaf. */
   static final int START = Long.BYTES + 1;
@@ -39,7 +37,7 @@ final class FoldedText {
 
   /** Whether whatever reads as this folded text is equal to it, ignoring case. */
   static boolean isUnambiguous(String folded) {
-    return folded.chars().allMatch(next -> next < 0x80 && next != '?');
+    return folded.chars().allMatch(next -> next < 0x80);
   }
 
   void read(@Nullable Object value) {
@@ -58,7 +56,11 @@ final class FoldedText {
       long word = word(at);
       long low = word & (ONES * 0x7F);
       long capitals = (low + ONES * (0x80 - 'A')) & ~(low + ONES * (0x7F - 'Z')) & ~word;
-      Bytes.setWord(bytes, at, word | (capitals & (ONES << 7)) >>> 2);
+      long latinCapitals = word & word << 1;
+      Bytes.setWord(bytes, at, word | ((capitals | latinCapitals) & (ONES << 7)) >>> 2);
+    }
+    for (int leaf = 0; leaf < count; leaf++) {
+      bytes[end(leaf)] = EDGE;
     }
   }
 
@@ -85,14 +87,16 @@ final class FoldedText {
     return Bytes.word(bytes, at);
   }
 
+  byte[] bytes() {
+    return bytes;
+  }
+
   byte[] copy(int from, int to) {
     return Arrays.copyOfRange(bytes, from, to);
   }
 
   boolean has(byte[] part, int at) {
-    return at >= 0
-        && at + part.length <= end()
-        && Arrays.equals(bytes, at, at + part.length, part, 0, part.length);
+    return Arrays.equals(bytes, at, at + part.length, part, 0, part.length);
   }
 
   /** Whether the needle is really where its bytes are. */
@@ -109,21 +113,21 @@ final class FoldedText {
   }
 
   /** Returns false, to go on to the next leaf. */
+  @SuppressWarnings("deprecation") // The one way to copy Latin-1 text without an array between.
   private boolean append(String text) {
     int start = end();
     int end = start + text.length();
     if (end + ROOM_AFTER > bytes.length || count == leaves.length) {
       grow(end);
     }
-    byte[] ascii = text.getBytes(UTF_8);
-    if (ascii.length == text.length()) {
-      System.arraycopy(ascii, 0, bytes, start, ascii.length);
+    if (isLatin1(text)) {
+      text.getBytes(0, text.length(), bytes, start);
     } else {
       for (int i = 0; i < text.length(); i++) {
         bytes[start + i] = byteOf(text.charAt(i));
       }
     }
-    bytes[end] = EDGE;
+
     leaves[count++] = text;
     starts[count] = end + 1;
     return false;
@@ -140,9 +144,19 @@ final class FoldedText {
     }
   }
 
-  /** UTF-8 gives a question mark for half of a surrogate pair, so this must too. */
+  /** The JIT drops the loop for a string that is stored as Latin-1. */
+  private static boolean isLatin1(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) > 0xFF) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Greek mu must read as the micro sign, which differs from it only in case. */
   private static byte byteOf(char next) {
-    int folded = Character.isSurrogate(next) ? '?' : CaseFolding.fold(next);
-    return (byte) (folded < 0x80 ? folded : 0x81 + folded % 0x7F);
+    int folded = CaseFolding.fold(next);
+    return (byte) (folded <= 0xFF ? folded : 0x80 | (folded - 'μ' + 'µ'));
   }
 }

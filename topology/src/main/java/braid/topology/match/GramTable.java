@@ -16,37 +16,42 @@ final class GramTable extends NeedleTable {
   private final int gramLength;
   private final int stride;
   private final long gramMask;
-  private final long pieceMask;
-  private KeyFilter pieces = new KeyFilter(0);
+  private KeyFilter pieces = filter;
 
   GramTable(int gramLength) {
+    super(gramLength);
     this.gramLength = gramLength;
     stride = Math.max(1, gramLength / 2);
     gramMask = -1L >>> (Long.SIZE - Byte.SIZE * gramLength);
-    pieceMask = gramMask >>> (Byte.SIZE * (stride - 1));
   }
 
   @Override
-  void search(FoldedText text, Needles needles) {
+  int mostWorthSeeking() {
+    return Long.BYTES / stride;
+  }
+
+  @Override
+  void scan(FoldedText text, FoundNeedles found) {
     int end = text.end() - gramLength;
-    for (int from = FoldedText.START; from < end; from += Long.SIZE) {
-      long places = withPieces(text, from, Math.min(Long.SIZE, end - from));
-      for (long left = withGrams(text, from, places); left != 0; left &= left - 1) {
-        int at = from + Long.numberOfTrailingZeros(left);
-        check(gram(text, at), at, needles);
+    for (int from = FoldedText.START; from < end; from += Long.SIZE * stride) {
+      int steps =
+          Math.min(Long.SIZE, (end - from + stride - 1) >>> Integer.numberOfTrailingZeros(stride));
+      long hits = pieces.bits(text.bytes(), from + stride - 1, steps, stride);
+      for (; hits != 0; hits &= hits - 1) {
+        checkGrams(text, from + Long.numberOfTrailingZeros(hits) * stride, found);
       }
     }
   }
 
   @Override
   void fileOne(Watched watched) {
-    fileByCheapest(watched, gram -> has(gram) ? 1 : 0);
+    fileByCheapest(watched, gram -> isTaken(gram) ? 1 : 0);
   }
 
   /** What many needles have in common, such as {@code \windows}, most texts have too. */
   @Override
   void fileAll(Collection<Watched> all) {
-    pieces = new KeyFilter(all.size() * stride);
+    pieces = new KeyFilter(all.size() * stride, gramLength - stride + 1);
     Long2IntOpenHashMap uses = new Long2IntOpenHashMap();
     for (Watched watched : all) {
       FoldedText text = FoldedText.of(watched.needle.text());
@@ -54,28 +59,16 @@ final class GramTable extends NeedleTable {
         uses.addTo(gram(text, at), 1);
       }
     }
-    all.forEach(watched -> fileByCheapest(watched, gram -> uses.get(gram) + (has(gram) ? 1 : 0)));
+    all.forEach(
+        watched -> fileByCheapest(watched, gram -> uses.get(gram) + (isTaken(gram) ? 1 : 0)));
   }
 
-  /** A bit for each place. A branch on what the text holds would often be guessed wrong. */
-  private long withPieces(FoldedText text, int from, int places) {
-    long found = 0;
-    for (int place = 0; place < places; place += stride) {
-      found |= pieces.bit(text.word(from + place + stride - 1) & pieceMask) << place;
+  private void checkGrams(FoldedText text, int from, FoundNeedles found) {
+    long hits = stride == 1 ? 1 : filter.bits(text.bytes(), from, stride, 1);
+    for (; hits != 0; hits &= hits - 1) {
+      int at = from + Long.numberOfTrailingZeros(hits);
+      check(gram(text, at), text, at, found);
     }
-    return (found << stride) - found;
-  }
-
-  private long withGrams(FoldedText text, int from, long places) {
-    if (stride == 1) {
-      return places;
-    }
-    long found = 0;
-    for (long left = places; left != 0; left &= left - 1) {
-      int place = Long.numberOfTrailingZeros(left);
-      found |= filter.bit(gram(text, from + place)) << place;
-    }
-    return found;
   }
 
   private void fileByCheapest(Watched watched, LongToIntFunction cost) {
@@ -90,7 +83,7 @@ final class GramTable extends NeedleTable {
       }
     }
     for (int i = 0; i < stride; i++) {
-      pieces.add(text.word(best + i) & pieceMask);
+      pieces.add(text.word(best + i));
     }
     file(watched, gram(text, best), best - FoldedText.START);
   }

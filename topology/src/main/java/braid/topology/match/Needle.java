@@ -14,6 +14,11 @@ record Needle(String text, boolean ignoreCase, boolean atStart, boolean atEnd) {
       Comparator.comparingInt(
           set -> -set.stream().mapToInt(needle -> needle.text.length()).min().orElse(0));
 
+  /** Whether it is so short that most texts have it, and so best sought only when asked about. */
+  boolean isCommon() {
+    return !atStart && !atEnd && text.length() < 4;
+  }
+
   boolean isWhole() {
     return atStart && atEnd;
   }

@@ -2,13 +2,10 @@ package braid.topology.match;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,108 +15,107 @@ import org.jspecify.annotations.Nullable;
 final class Needles {
   private static final int STARTS = 0;
   private static final int ENDS = 1;
-  private static final int GRAMS = 2;
+  private static final int WHOLE = 2;
+  private static final int GRAMS = 3;
 
   private final Map<Needle, Watched> byNeedle = new HashMap<>();
   private final @Nullable NeedleTable[] tables = new NeedleTable[GRAMS + 4];
-  private final List<Watched> found = new ArrayList<>();
+  private final FoundNeedles found = new FoundNeedles();
   private final FoldedText text = new FoldedText();
-  private final BitSet watchers = new BitSet();
-
-  /** A bit for each watcher, set once one of its needles is found in the row. */
-  private long[] satisfied = {};
+  private final BitSet numbers = new BitSet();
 
   private long searchedIn;
   private int kindsSearched;
 
   /** One bit, which stands for the needle's table. */
-  static int kind(Needle needle) {
+  private static int kind(Needle needle) {
     if (needle.atStart() || needle.atEnd()) {
-      return 1 << (needle.atStart() ? STARTS : ENDS);
+      return 1 << (needle.isWhole() ? WHOLE : needle.atStart() ? STARTS : ENDS);
     }
     return gramLength(needle) << GRAMS;
   }
 
-  /** Returns the number by which the watcher asks whether any of its needles was found. */
-  int watch(Set<Needle> needles) {
-    int watcher = watchers.nextClearBit(0);
-    watchers.set(watcher);
-    satisfied = Arrays.copyOf(satisfied, Math.max(satisfied.length, watcher / Long.SIZE + 1));
-    needles.forEach(needle -> watch(needle, watcher));
-    return watcher;
+  static int kinds(Collection<Needle> needles) {
+    return needles.stream().mapToInt(Needles::kind).reduce(0, (a, b) -> a | b);
   }
 
-  void unwatch(Set<Needle> needles, int watcher) {
-    needles.forEach(needle -> unwatch(needle, watcher));
-    watchers.clear(watcher);
-  }
-
-  Watched watched(Needle needle) {
-    return requireNonNull(byNeedle.get(needle));
-  }
-
-  /** Of the row that was searched last. */
-  boolean foundAnyFor(int watcher) {
-    return ((satisfied[watcher / Long.SIZE] >>> watcher) & 1) != 0;
-  }
-
-  private void watch(Needle needle, int watcher) {
+  /** It keeps its number until all who watch it have stopped. */
+  Watched watch(Needle needle) {
     Watched watched = byNeedle.get(needle);
     if (watched == null) {
-      watched = new Watched(needle);
+      watched = new Watched(needle, numbers.nextClearBit(0));
+      numbers.set(watched.number);
+      found.makeRoomFor(watched.number);
       byNeedle.put(needle, watched);
+    }
+    watched.watchers++;
+    return watched;
+  }
+
+  void unwatch(Needle needle) {
+    Watched watched = watched(needle);
+    if (--watched.watchers == 0) {
+      byNeedle.remove(needle);
+      numbers.clear(watched.number);
+    }
+  }
+
+  /** Has each search for its kind find a watched needle, until all who filed it have stopped. */
+  void file(Needle needle) {
+    Watched watched = watched(needle);
+    if (watched.filers++ == 0) {
       table(needle).add(watched);
     }
-    watched.addWatcher(watcher);
   }
 
-  private void unwatch(Needle needle, int watcher) {
+  void unfile(Needle needle) {
     Watched watched = watched(needle);
-    watched.removeWatcher(watcher);
-    if (watched.watchers.length == 0) {
-      byNeedle.remove(needle);
+    if (--watched.filers == 0) {
       table(needle).remove(watched);
-      watched.foundIn = Long.MAX_VALUE; // It may linger in its table, and must not be found.
     }
   }
 
-  /** The needles of these kinds in the value's leaves, each once, among any found earlier. */
-  List<Watched> search(@Nullable Object value, int kinds, long passNumber) {
+  int numberOf(Needle needle) {
+    return watched(needle).number;
+  }
+
+  /** Adds a needle that need not be filed to what the last search found, if it is there. */
+  void seek(Watched watched) {
+    watched.seek(text, found);
+  }
+
+  /**
+   * The filed needles of these kinds in the value's leaves, among any found earlier in the same
+   * pass.
+   */
+  FoundNeedles search(Object value, int kinds, long passNumber) {
     if (searchedIn != passNumber) {
       searchedIn = passNumber;
       kindsSearched = 0;
       text.read(value);
-      if (!found.isEmpty()) {
-        found.clear();
-        Arrays.fill(satisfied, 0);
-      }
+      found.clear();
     }
     for (int left = kinds & ~kindsSearched; left != 0; left &= left - 1) {
-      NeedleTable table = requireNonNull(tables[Integer.numberOfTrailingZeros(left)]);
-      if (table.prepare()) {
-        table.search(text, this);
-      }
+      requireNonNull(tables[Integer.numberOfTrailingZeros(left)]).search(text, found);
     }
     kindsSearched |= kinds;
     return found;
   }
 
-  /** Checks a place at which a needle may start. */
-  void check(Watched watched, int start) {
-    if (watched.foundIn < searchedIn && watched.standsAt(text, start)) {
-      watched.foundIn = searchedIn;
-      found.add(watched);
-      for (int watcher : watched.watchers) {
-        satisfied[watcher / Long.SIZE] |= 1L << watcher;
-      }
-    }
+  private Watched watched(Needle needle) {
+    return requireNonNull(byNeedle.get(needle));
   }
 
   private NeedleTable table(Needle needle) {
     int number = Integer.numberOfTrailingZeros(kind(needle));
     NeedleTable table = tables[number];
     if (table == null) {
-      table = number < GRAMS ? new EdgeTable(number == ENDS) : new GramTable(gramLength(needle));
+      table =
+          switch (number) {
+            case STARTS, ENDS -> new EdgeTable(number == ENDS);
+            case WHOLE -> new WholeTable();
+            default -> new GramTable(gramLength(needle));
+          };
       tables[number] = table;
     }
     return table;

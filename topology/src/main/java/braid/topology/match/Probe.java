@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import braid.compiler.function.ValueEquality;
 import it.unimi.dsi.fastutil.Hash;
+import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.objects.Object2ObjectOpenCustomHashMap;
+import java.util.Arrays;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the buckets whose keys a row has, among the keys of one kind on one subject. */
@@ -21,9 +23,9 @@ final class Probe {
   /** These are built when a row next needs them. */
   private @Nullable IntervalTree intervals;
 
-  private @Nullable IdentityHashMap<Watched, Bucket> byWatched;
+  private @Nullable NeedleSet needles;
+  private Bucket[] byNeedle = {};
   private int needleKinds;
-  private long needleBits;
 
   Probe(Subject subject, Guard.Kind kind, int level) {
     this.subject = subject;
@@ -42,18 +44,24 @@ final class Probe {
   }
 
   void add(Object key, Condition condition) {
+    if (kind == Guard.Kind.TEXT && !buckets.containsKey(key)) {
+      subject.needles().file((Needle) key);
+    }
     buckets.computeIfAbsent(key, unused -> new Bucket(level)).add(condition);
     intervals = null;
-    byWatched = null;
+    needles = null;
   }
 
   void remove(Object key, Condition condition) {
     Bucket bucket = requireNonNull(buckets.get(key));
     bucket.remove(condition);
     if (bucket.isEmpty()) {
+      if (kind == Guard.Kind.TEXT) {
+        subject.needles().unfile((Needle) key);
+      }
       buckets.remove(key);
       intervals = null;
-      byWatched = null;
+      needles = null;
     }
   }
 
@@ -77,7 +85,7 @@ final class Probe {
     } else if (kind == Guard.Kind.VALUE) {
       visitKey(value, pass);
     } else if (kind == Guard.Kind.TEXT) {
-      visitNeedles(pass);
+      visitNeedles(value, pass);
     } else if (kind == Guard.Kind.RANGE) {
       visitPlace(Interval.place(value), pass);
     } else {
@@ -85,31 +93,22 @@ final class Probe {
     }
   }
 
-  private void visitNeedles(Pass pass) {
-    IdentityHashMap<Watched, Bucket> own = byWatched == null ? indexNeedles() : byWatched;
-    List<Watched> found = subject.foundNeedles(needleKinds, pass);
+  private void visitNeedles(Object value, Pass pass) {
+    NeedleSet own = needles == null ? indexNeedles() : needles;
     // A bucket may search for more, but not for any kind that this probe has.
-    for (int i = 0, count = found.size(); i < count; i++) {
-      Watched needle = found.get(i);
-      Bucket bucket = (needle.bit & needleBits) == 0 ? null : own.get(needle);
-      if (bucket != null) {
-        bucket.visit(pass);
-      }
-    }
+    own.visit(subject.needles().search(value, needleKinds, pass.number), byNeedle, pass);
   }
 
-  private IdentityHashMap<Watched, Bucket> indexNeedles() {
-    IdentityHashMap<Watched, Bucket> own = new IdentityHashMap<>(buckets.size());
-    needleKinds = 0;
-    needleBits = 0;
-    for (Map.Entry<Object, Bucket> entry : buckets.entrySet()) {
-      Watched watched = subject.needles().watched((Needle) entry.getKey());
-      own.put(watched, entry.getValue());
-      needleKinds |= Needles.kind(watched.needle);
-      needleBits |= watched.bit;
-    }
-    byWatched = own;
-    return own;
+  private NeedleSet indexNeedles() {
+    List<Needle> keys = buckets.keySet().stream().map(Needle.class::cast).toList();
+    int[] numbers = keys.stream().mapToInt(subject.needles()::numberOf).toArray();
+    Bucket[] inOrder = buckets.values().toArray(Bucket[]::new);
+    int[] order = IntStream.range(0, numbers.length).toArray();
+    IntArrays.radixSort(numbers, order);
+    byNeedle = Arrays.stream(order).mapToObj(i -> inOrder[i]).toArray(Bucket[]::new);
+    needleKinds = Needles.kinds(keys);
+    needles = NeedleSet.of(numbers);
+    return needles;
   }
 
   private void visitKey(Object key, Pass pass) {

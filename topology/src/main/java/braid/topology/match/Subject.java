@@ -2,7 +2,6 @@ package braid.topology.match;
 
 import braid.compiler.expr.Expr;
 import braid.compiler.function.Evaluator;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An expression that terms compare with constants. It is computed, and searched, once a row. */
@@ -12,40 +11,57 @@ final class Subject {
   int users;
 
   private final Evaluator evaluator;
+
+  /** The field that the expression is NULL without, and whether it is no more than that field. */
   private final FieldTree.@Nullable Field field;
 
-  /** The value as a row of one column, for the terms to be evaluated on. */
+  private final boolean isField;
+
   private final @Nullable Object[] cell = new Object[1];
 
   private long computedIn;
+  private @Nullable Object value;
   private @Nullable String failure;
   private @Nullable Needles needles;
 
-  /** {@code field} is the one that the expression is NULL without, if there is one. */
-  Subject(Expr expr, FieldTree.@Nullable Field field, Pass pass) {
+  Subject(Expr expr, Pass pass) {
+    FieldTree.Path path = FieldTree.Path.of(expr);
     this.expr = expr;
-    this.field = field;
+    this.field = path == null ? null : pass.fields.acquire(path);
+    this.isField = path != null && path.isValue();
     this.fieldNumber = field == null ? FieldTree.NO_FIELD : field.number;
     this.evaluator = pass.evaluator(expr);
   }
 
-  @Nullable Object[] asRow(Pass pass) {
+  @Nullable Object value(Pass pass) {
     if (computedIn != pass.number) {
       computedIn = pass.number;
-      String earlier = pass.failure;
-      pass.failure = null;
-      cell[0] = pass.mayHave(fieldNumber) ? evaluator.evaluate(pass.row) : null;
-      failure = pass.failure;
-      pass.failure = earlier;
+      failure = null;
+      value = pass.mayHave(fieldNumber) ? compute(pass) : null;
     }
     if (failure != null) {
       pass.failure = failure;
     }
+    return value;
+  }
+
+  /** The value as a row of one column, for a term to be evaluated on. */
+  @Nullable Object[] asRow(Pass pass) {
+    cell[0] = value(pass);
     return cell;
   }
 
-  @Nullable Object value(Pass pass) {
-    return asRow(pass)[0];
+  private @Nullable Object compute(Pass pass) {
+    Object met = isField && field != null ? field.value() : FieldTree.UNSURE;
+    if (met != FieldTree.UNSURE) {
+      return met;
+    }
+    String earlier = pass.failure;
+    pass.failure = null;
+    Object computed = evaluator.evaluate(pass.row);
+    failure = pass.failure;
+    pass.failure = earlier;
+    return computed;
   }
 
   void close() {
@@ -64,9 +80,5 @@ final class Subject {
       needles = new Needles();
     }
     return needles;
-  }
-
-  List<Watched> foundNeedles(int kinds, Pass pass) {
-    return needles().search(value(pass), kinds, pass.number);
   }
 }

@@ -148,21 +148,40 @@ abstract class Term {
 
   /** Whether a subject has any of some needles. The subject's one search gives the answer. */
   static final class AnyNeedle extends Term {
+    private static final int MOST_SOUGHT = 8;
+    private static final Watched[] NONE_SOUGHT = {};
     private final Subject subject;
     private final Set<Needle> needles;
     private final int kinds;
-    private final int watcher;
+    private final NeedleSet numbers;
+
+    /** Those that are not filed. */
+    private final Watched[] sought;
 
     AnyNeedle(Subject subject, Set<Needle> needles) {
       this.subject = subject;
       this.needles = needles;
-      this.kinds = needles.stream().mapToInt(Needles::kind).reduce(0, (a, b) -> a | b);
-      this.watcher = subject.needles().watch(needles);
+      List<Watched> all = needles.stream().map(subject.needles()::watch).toList();
+      numbers = NeedleSet.of(all.stream().mapToInt(each -> each.number).sorted().toArray());
+      Watched[] common =
+          all.stream().filter(each -> each.needle.isCommon()).toArray(Watched[]::new);
+      sought = common.length == 0 || common.length > MOST_SOUGHT ? NONE_SOUGHT : common;
+      List<Needle> filed = filed();
+      filed.forEach(subject.needles()::file);
+      kinds = Needles.kinds(filed);
     }
 
     @Override
     boolean evaluate(Pass pass) {
-      return !subject.foundNeedles(kinds, pass).isEmpty() && subject.needles().foundAnyFor(watcher);
+      Object value = subject.value(pass);
+      if (value == null) {
+        return false;
+      }
+      FoundNeedles found = subject.needles().search(value, kinds, pass.number);
+      for (Watched each : sought) {
+        subject.needles().seek(each);
+      }
+      return numbers.hasAnyOf(found);
     }
 
     @Override
@@ -177,8 +196,13 @@ abstract class Term {
 
     @Override
     void close(Terms terms) {
-      subject.needles().unwatch(needles, watcher);
+      filed().forEach(subject.needles()::unfile);
+      needles.forEach(subject.needles()::unwatch);
       terms.release(subject);
+    }
+
+    private List<Needle> filed() {
+      return needles.stream().filter(each -> sought.length == 0 || !each.isCommon()).toList();
     }
   }
 

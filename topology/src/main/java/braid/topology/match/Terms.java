@@ -56,7 +56,10 @@ final class Terms {
       return negation(call);
     }
     if (LeafTest.is(call)) {
-      return share(call, () -> anyOf(LeafTest.of(call)));
+      LeafTest test = LeafTest.of(call);
+      return test.others().isEmpty()
+          ? search(test.subject(), test.needles())
+          : share(call, () -> anyOf(test));
     }
     TextTest text = TextTest.of(call);
     if (text == null) {
@@ -97,15 +100,9 @@ final class Terms {
   }
 
   private Subject subject(Expr expr) {
-    Subject subject =
-        subjects.computeIfAbsent(expr, unused -> new Subject(expr, field(expr), pass));
+    Subject subject = subjects.computeIfAbsent(expr, unused -> new Subject(expr, pass));
     subject.users++;
     return subject;
-  }
-
-  private FieldTree.@Nullable Field field(Expr expr) {
-    FieldTree.Path path = FieldTree.Path.of(expr);
-    return path == null ? null : pass.fields.acquire(path);
   }
 
   /** The {@code x} of {@code x IS TRUE} or {@code coalesce(x, FALSE)}. */

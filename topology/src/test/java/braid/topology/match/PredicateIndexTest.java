@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -129,6 +130,28 @@ class PredicateIndexTest {
     assertThat(match(null, null, null, "request <44> took 7 ms, done"))
         .containsExactly("contains 44", "ilike 44", "regex 44");
     assertThat(index.evaluations()).isEqualTo(3);
+  }
+
+  @Test
+  void longNeedlesAreComparedWhole() throws TypeException {
+    String text = "0123456789abcdefghijklmnopqrstuvwxyz";
+    List<String> sound = new ArrayList<>();
+    for (int length = 1; length <= text.length(); length++) {
+      for (int wrong = -1; wrong < length; wrong++) {
+        char[] part = text.substring(0, length).toCharArray();
+        if (wrong >= 0) {
+          part[wrong] = '#';
+        }
+        for (String pattern : List.of("%%%s%%", "%s%%", "%%%s", "%s")) {
+          String filled = pattern.formatted(new String(part));
+          add(filled, call("ilike", TEXT, literal(filled)));
+          if (wrong < 0 && (filled.endsWith("%") || length == text.length())) {
+            sound.add(filled);
+          }
+        }
+      }
+    }
+    assertThat(match(null, null, null, text.toUpperCase(Locale.ROOT))).isEqualTo(sound);
   }
 
   @Test

@@ -11,6 +11,7 @@ import braid.compiler.function.TypeException;
 import braid.schemas.type.Type;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -36,6 +37,13 @@ final class RandomConditions {
           "\u212A",
           "é",
           "É",
+          "µ",
+          "Μ",
+          "ÿ",
+          "Ÿ",
+          "ß",
+          "×÷",
+          "\u0080",
           "ı",
           "İ",
           "i",
@@ -116,7 +124,7 @@ final class RandomConditions {
       random.nextInt(12) / 2.0,
       text(PIECES, 6),
       text(PIECES, 2),
-      Map.of(pick(NAMES), json(2)),
+      random.nextInt(8) == 0 ? json(3) : object(2),
       pick(
           List.of(
               "10.0.0.1",
@@ -201,8 +209,16 @@ final class RandomConditions {
       case 0 -> pick(List.of(1L, 2.0, 2.5, "3", "ab", true, "10.0.0.1"));
       case 1 -> text(PIECES, 3);
       case 2 -> List.of(json(depth - 1), json(depth - 1));
-      default -> Map.of(pick(NAMES), json(depth - 1));
+      default -> object(depth - 1);
     };
+  }
+
+  private Map<String, Object> object(int depth) {
+    Map<String, Object> object = new LinkedHashMap<>();
+    for (int left = 1 + random.nextInt(3); left > 0; left--) {
+      object.put(pick(NAMES), random.nextInt(8) == 0 ? null : json(depth));
+    }
+    return object;
   }
 
   private Expr anySubject() throws TypeException {

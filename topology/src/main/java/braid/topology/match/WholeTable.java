@@ -1,0 +1,43 @@
+package braid.topology.match;
+
+import java.util.Collection;
+
+/** Files each needle that must be a whole leaf under a hash of it, so a leaf costs one look-up. */
+final class WholeTable extends NeedleTable {
+  private static final long MULTIPLIER = 0xC2B2AE3D27D4EB4FL;
+
+  WholeTable() {
+    super(Long.BYTES);
+  }
+
+  @Override
+  void scan(FoldedText text, FoundNeedles found) {
+    for (int leaf = 0; leaf < text.leaves(); leaf++) {
+      long key = key(text, text.start(leaf), text.end(leaf));
+      if (filter.mayHave(key)) {
+        check(key, text, text.start(leaf), found);
+      }
+    }
+  }
+
+  @Override
+  void fileOne(Watched watched) {
+    FoldedText text = FoldedText.of(watched.needle.text());
+    file(watched, key(text, FoldedText.START, text.end(0)), 0);
+  }
+
+  @Override
+  void fileAll(Collection<Watched> all) {
+    all.forEach(this::fileOne);
+  }
+
+  /** Of the bytes up to the edge, and the edge. */
+  private static long key(FoldedText text, int start, int edge) {
+    long key = 0;
+    int at = start;
+    for (; at + Long.BYTES <= edge; at += Long.BYTES) {
+      key = Long.rotateLeft((key + text.word(at)) * MULTIPLIER, Integer.SIZE);
+    }
+    return key + (text.word(at) & (-1L >>> Byte.SIZE * (Long.BYTES - 1 - (edge - at))));
+  }
+}
