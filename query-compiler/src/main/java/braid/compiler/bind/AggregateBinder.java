@@ -59,7 +59,7 @@ final class AggregateBinder {
               + function
               + "(x ORDER BY y)");
     }
-    return grouping.addCall(bound);
+    return grouping.addCall(Aggregates.withEvent(bound, eventOrder(args)));
   }
 
   /** The library would take a stray argument for an order. Only a size or separator is none. */

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import braid.compiler.expr.Expr;
 import braid.compiler.expr.Exprs;
 import braid.compiler.expr.SortKey;
+import braid.compiler.function.Aggregates;
 import braid.compiler.logical.Addition;
 import braid.compiler.logical.Rel;
+import braid.compiler.logical.Rels;
 import braid.compiler.logical.Window;
 import braid.schemas.type.Type;
 import java.util.BitSet;
@@ -68,10 +70,13 @@ final class Positions {
       return new Rel.Filter(input, place.apply(filter.condition()));
     }
     if (op instanceof Tree.Aggregate aggregate) {
+      boolean inOrder = Rels.leavesInTimeOrder(input);
       return new Rel.Aggregate(
           input,
           aggregate.keys().stream().map(place).toList(),
-          aggregate.calls().stream().map(call -> call.map(place)).toList());
+          aggregate.calls().stream()
+              .map(call -> (inOrder ? call : Aggregates.withEvent(call, List.of())).map(place))
+              .toList());
     }
     if (op instanceof Tree.TopK top) {
       List<Expr> partitionBy = top.partitionBy().stream().map(place).toList();

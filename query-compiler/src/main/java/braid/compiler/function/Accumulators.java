@@ -7,6 +7,7 @@ import braid.schemas.type.Type;
 import braid.schemas.type.Values;
 import java.math.BigDecimal;
 import java.util.Collections;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -103,7 +104,11 @@ record Accumulators(AggregateCall call, boolean appendOnly, Evaluators evaluator
   }
 
   private Supplier<Accumulator> frequencies(AggregateContext context, long limit) {
-    // A sketch cannot forget a row, so where rows are removed the exact counts stand in.
+    if (call.args().size() > 2) {
+      List<Evaluator> event = call.args().stream().skip(2).map(evaluators::of).toList();
+      return () -> new SampledFrequencies(context, event);
+    }
+    // Where any row may be removed at any time, any value may come to lead, so all are counted.
     return appendOnly && call.function().equals("approx_top_k")
         ? () -> new FrequencySketch(context, limit)
         : () -> new Frequencies(context, limit);

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Types calls of aggregate functions, and makes their accumulators. */
 public final class Aggregates {
@@ -84,6 +85,18 @@ public final class Aggregates {
     }
     return new AggregateTyping(canonical(name), args, distinct, Functions.coerce(filter, BOOLEAN))
         .call();
+  }
+
+  /**
+   * The call with its row's event, by time, origin and offset, if it can use that to keep less. It
+   * can only where rows leave in the order of their times.
+   */
+  public static AggregateCall withEvent(AggregateCall call, List<Expr> event) {
+    if (!call.function().equals("approx_top_k") || call.distinct()) {
+      return call;
+    }
+    List<Expr> args = Stream.concat(call.args().stream().limit(2), event.stream()).toList();
+    return new AggregateCall(call.function(), args, false, call.filter(), call.type());
   }
 
   /** Whether the state is of bounded size, and so can be logged. */

@@ -1,48 +1,15 @@
 package braid.compiler.function;
 
-import static java.util.Objects.requireNonNull;
-
 import braid.schemas.binary.ByteReader;
 import braid.schemas.binary.ByteWriter;
-import braid.schemas.type.Footprint;
-import braid.schemas.type.Values;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The most frequent values: mode, top_k and histogram. Ties go to the lesser value. */
 final class Frequencies extends ValueAccumulator {
-  private record Tally(Object value, long count) {}
-
-  private static final SortedCounts.Kind<Tally> MOST_FREQUENT_FIRST =
-      new SortedCounts.Kind<>() {
-        @Override
-        public int compare(Tally a, Tally b) {
-          return a.count == b.count
-              ? Values.compare(a.value, b.value)
-              : Long.compare(b.count, a.count);
-        }
-
-        @Override
-        public void write(Tally tally, ByteWriter out) {
-          out.writeValue(tally.value);
-          out.writeUnsigned(tally.count);
-        }
-
-        @Override
-        public Tally read(ByteReader in) {
-          return new Tally(requireNonNull(in.readValue()), in.readUnsigned());
-        }
-
-        @Override
-        public long heapBytes(Tally tally) {
-          return 3 * Footprint.ENTRY / 2 + Footprint.of(tally.value);
-        }
-      };
-
   private final ValueCounts counts = new ValueCounts();
-  private final SortedCounts<Tally> ranking = new SortedCounts<>(MOST_FREQUENT_FIRST);
+  private final Ranking ranking = new Ranking();
   private final long limit;
 
   Frequencies(AggregateContext context, long limit) {
@@ -53,24 +20,14 @@ final class Frequencies extends ValueAccumulator {
   @Override
   void accept(Object value, long times) {
     long before = counts.add(value, times);
-    if (before + times > 0) {
-      ranking.change(new Tally(value, before + times), 1);
-    }
-    if (before > 0) {
-      ranking.change(new Tally(value, before), -1);
-    }
+    ranking.recount(value, before, before + times);
   }
 
   @Override
   public @Nullable Object value() {
-    if (ranking.size() == 0) {
+    Map<Object, Long> top = ranking.top(limit);
+    if (top.isEmpty()) {
       return null;
-    }
-    Map<Object, Long> top = new LinkedHashMap<>();
-    Tally tally = null;
-    for (long left = Math.min(limit, ranking.size()); left > 0; left--) {
-      tally = requireNonNull(ranking.above(tally, false)).getKey();
-      top.put(tally.value(), tally.count());
     }
     return switch (context.call().function()) {
       case "mode" -> top.keySet().iterator().next();
@@ -81,7 +38,7 @@ final class Frequencies extends ValueAccumulator {
 
   @Override
   public long heapBytes() {
-    return counts.heapBytes() + Footprint.ENTRY + ranking.heapBytes();
+    return counts.heapBytes() + ranking.heapBytes();
   }
 
   @Override

@@ -41,6 +41,17 @@ public final class Rels {
     return true;
   }
 
+  /** Whether each row comes from one event, and leaves no later than those of later events. */
+  public static boolean leavesInTimeOrder(Rel rel) {
+    if (rel instanceof Rel.Scan scan) {
+      return scan.window() instanceof Window.Range
+          || scan.window() instanceof Window.Slide
+          || scan.window() instanceof Window.Delayed;
+    }
+    return (rel instanceof Rel.Filter || rel instanceof Rel.Project || rel instanceof Rel.Unnest)
+        && leavesInTimeOrder(rel.inputs().get(0));
+  }
+
   /** Whether it is a {@link Window.Once} scan under filters, projections, unnests and joins. */
   public static boolean isOnce(Rel rel) {
     if (rel instanceof Rel.Scan scan) {

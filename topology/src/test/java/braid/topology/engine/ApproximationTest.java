@@ -3,6 +3,7 @@ package braid.topology.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
+import static org.assertj.core.api.InstanceOfAssertFactories.LIST;
 
 import braid.topology.rig.Result;
 import braid.topology.rig.Rig;
@@ -116,6 +117,30 @@ class ApproximationTest {
     assertThat((Long) row.get(0)).isCloseTo(1_000L, withinPercentage(4));
     assertThat((Double) row.get(1)).isCloseTo(4_900.0, withinPercentage(1.01));
     assertThat(row.get(2)).isEqualTo(List.of("a", "b"));
+  }
+
+  @Test
+  void theLeadersOfALargeWindowComeFromASampleThatHistoryDoesNotChange() {
+    String from = " FROM logs [RANGE 5 MINUTES];";
+    String query = LOGS + "CREATE QUERY q AS SELECT ISTREAM(approx_top_k(path, 9) AS paths)" + from;
+    Rig rig = feed(new Rig(query), 0, 50_000);
+    Rig restarted = feed(feed(new Rig(query), 0, 40_000).restart(), 40_000, 50_000);
+    assertThat((List<?>) lastRow(rig, "q").get(0)).asInstanceOf(LIST).startsWith("a", "b");
+
+    // As the window empties, the samples that had forgotten values become exact again.
+    assertThat(restarted.pass(790).results("q")).isEqualTo(rig.pass(790).results("q"));
+    Rig exact = feed(new Rig(query.replace("approx_", "")), 45_000, 50_000).pass(790);
+    assertThat(lastRow(rig, "q")).isEqualTo(lastRow(exact, "q"));
+  }
+
+  @Test
+  void theLeadersOfAWindowTakeMemoryByTheLogarithmOfItsSize() {
+    Rig rig =
+        new Rig(
+            LOGS
+                + "CREATE QUERY q AS SELECT ISTREAM(approx_top_k(id, 1) AS n) FROM logs [RANGE 1 HOUR]");
+    long smallBytes = feed(rig, 0, 15_000).usage("q").memoryBytes();
+    assertThat(feed(rig, 15_000, 120_000).usage("q").memoryBytes()).isLessThan(3 * smallBytes);
   }
 
   @Test

@@ -25,9 +25,10 @@ class OverflowTest {
   @ValueSource(
       strings = {
         "SELECT min(n) AS low, max(n) AS high, median(n) AS middle, first(n) AS oldest" + WINDOW,
-        "SELECT id % 2 AS side, count(DISTINCT n) AS c, approx_top_k(n, 3) AS usual"
+        "SELECT id % 2 AS side, count(DISTINCT n) AS c, top_k(n, 3) AS usual"
             + WINDOW
             + " GROUP BY 1",
+        "SELECT approx_top_k(least(id % 11000, 10900), 3) AS usual FROM logs [RANGE 110 SECONDS]",
         "SELECT id, n" + WINDOW + " ORDER BY n DESC LIMIT 3 OFFSET 2",
         "SELECT ISTREAM(t.id) FROM (SELECT DISTINCT n % 4000 AS g"
             + WINDOW
