@@ -164,18 +164,10 @@ public final class Observer implements AutoCloseable {
     }
 
     Tally tally() {
-      Map<Integer, Long> rows = new HashMap<>();
-      Map<Integer, Tally.Cost> queries = new HashMap<>();
-      long migratedBytes = 0;
-      for (var report : reports.entrySet()) {
-        if (report.getKey().startsWith(Tally.KEY_PREFIX)) {
-          Tally each = JsonRecords.decode(report.getValue(), Tally.class);
-          each.rows().forEach((id, count) -> rows.merge(id, count, Long::sum));
-          each.queries().forEach((id, cost) -> queries.merge(id, cost, Tally.Cost::plus));
-          migratedBytes += each.migratedBytes();
-        }
-      }
-      return new Tally(rows, queries, migratedBytes);
+      return reports.entrySet().stream()
+          .filter(report -> report.getKey().startsWith(Tally.KEY_PREFIX))
+          .map(report -> JsonRecords.decode(report.getValue(), Tally.class))
+          .reduce(Tally.NONE, Tally::plus);
     }
 
     ShardReport.Store store() {

@@ -41,7 +41,7 @@ final class Watched {
 
   /** Checks each place that has its first and last byte, until it is found. It touches no edge. */
   void seek(FoldedText text, FoundNeedles found) {
-    byte last = (byte) (lastWord >>> Byte.SIZE * (Math.min(length, Long.BYTES) - 1));
+    byte last = (byte) (lastWord >>> (Byte.SIZE * (Math.min(length, Long.BYTES) - 1)));
     int end = text.end() - length;
     for (int at = FoldedText.START; !found.has(number); at++) {
       at = Bytes.findPair(text.bytes(), at, end, (byte) firstWord, length - 1, last);

@@ -38,6 +38,6 @@ final class WholeTable extends NeedleTable {
     for (; at + Long.BYTES <= edge; at += Long.BYTES) {
       key = Long.rotateLeft((key + text.word(at)) * MULTIPLIER, Integer.SIZE);
     }
-    return key + (text.word(at) & (-1L >>> Byte.SIZE * (Long.BYTES - 1 - (edge - at))));
+    return key + (text.word(at) & (-1L >>> (Byte.SIZE * (Long.BYTES - 1 - (edge - at)))));
   }
 }

@@ -42,7 +42,7 @@ final class DrivenService implements AutoCloseable {
   private static final Duration STEP = Duration.ofMillis(100);
   private static final Serde<byte[]> BYTES = Serdes.ByteArray();
 
-  final MemoryCluster cluster = new MemoryCluster();
+  final MemoryCluster cluster;
   private final Instance instance;
   private final TopologyTestDriver driver;
   private final Set<String> inputs = new HashSet<>(Set.of(TOPICS.control()));
@@ -50,6 +50,12 @@ final class DrivenService implements AutoCloseable {
   private long nowMs = EVENTS_MS + Duration.ofHours(1).toMillis();
 
   DrivenService(Path folder) {
+    this(folder, new MemoryCluster());
+  }
+
+  /** On the topics that another has left. Its store starts empty. */
+  DrivenService(Path folder, MemoryCluster cluster) {
+    this.cluster = cluster;
     OwnTopics.open(cluster, TOPICS);
     cluster.open(TOPICS.exchange(), 1, Map.of());
     instance =
@@ -80,7 +86,7 @@ final class DrivenService implements AutoCloseable {
   }
 
   Plan plan() {
-    return instance.plans().caughtUp();
+    return instance.plans().caughtUp().plan();
   }
 
   void pass(Duration time) {

@@ -66,7 +66,7 @@ public final class CatalogRole implements Role {
     this.task = task;
     instance = task.instance();
     LatestReports.Snapshot stored = instance.reports().read();
-    plan = instance.plans().caughtUp();
+    plan = instance.plans().caughtUp().plan();
     isChanging = plan.isChanging();
     control = new ControlLog(task, stored);
     board = new StatusBoard(task);

@@ -12,8 +12,10 @@ import braid.topology.kafka.cluster.Cluster.End;
 import braid.topology.kafka.report.IngestReport;
 import braid.topology.kafka.report.IngestReport.Position;
 import braid.topology.kafka.task.Errand;
+import braid.topology.kafka.task.LatestReports;
 import braid.topology.kafka.task.PlanFollower;
 import braid.topology.kafka.task.Role;
+import braid.topology.kafka.task.Tallier;
 import braid.topology.kafka.task.Task;
 import braid.topology.kafka.task.TopicOutput;
 import java.util.ArrayList;
@@ -68,11 +70,13 @@ public final class IngestRole implements Role {
   public IngestRole(Task task) {
     this.task = task;
     IngestReport none = IngestReport.none(task.partition());
-    reported = task.instance().reports().read().get(none.key(), IngestReport.class, none);
+    LatestReports.Snapshot stored = task.instance().reports().read();
+    reported = stored.get(none.key(), IngestReport.class, none);
     PlanFollower plans = task.instance().plans();
-    Blueprint first = plans.atLeast(plans.caughtUp().version());
+    Blueprint first = plans.caughtUp();
     plan = first.plan();
-    output = new TopicOutput(task, plan, reported.failures(), Map.of(), reported.faults());
+    Tallier tallier = new Tallier(task, "ingest", stored);
+    output = new TopicOutput(task, plan, tallier, reported.failures(), Map.of(), reported.faults());
     ingest = new Ingest(first, output, task.instance().serdes());
     for (Position position : reported.sources()) {
       if (plan.sources().containsKey(position.source())) {
@@ -97,7 +101,7 @@ public final class IngestRole implements Role {
 
   @Override
   public void tick() {
-    output.tally("ingest", Map::of, Map::of, () -> 0);
+    output.tally(Map::of, Map::of, () -> 0);
     Blueprint newest = task.instance().plans().newest();
     if (ends.isFree() && (newest.version() > plan.version() || needsEnds())) {
       ends.await(askEnds(newest));

@@ -23,7 +23,7 @@ final class RebuiltShard implements Output {
   private @Nullable Output output;
 
   RebuiltShard(Instance instance, int partition, TupleStore restored) {
-    Blueprint blueprint = instance.plans().atLeast(instance.plans().caughtUp().version());
+    Blueprint blueprint = instance.plans().caughtUp();
     plan = blueprint.plan();
     shard = new Shard(partition, blueprint, restored, this);
   }

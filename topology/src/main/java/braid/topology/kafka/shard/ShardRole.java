@@ -16,6 +16,7 @@ import braid.topology.kafka.task.Budget;
 import braid.topology.kafka.task.Instance;
 import braid.topology.kafka.task.LatestReports;
 import braid.topology.kafka.task.Role;
+import braid.topology.kafka.task.Tallier;
 import braid.topology.kafka.task.Task;
 import braid.topology.kafka.task.TopicOutput;
 import java.time.Duration;
@@ -58,7 +59,12 @@ public final class ShardRole implements Role {
     }
     output =
         new TopicOutput(
-            task, rebuilt.plan(), reported.failures(), reported.late(), reported.faults());
+            task,
+            rebuilt.plan(),
+            new Tallier(task, "shard", stored),
+            reported.failures(),
+            reported.late(),
+            reported.faults());
     shard = rebuilt.connect(output);
     shard.paceAlerts(ALERT_RESULTS_AT_ONCE);
   }
@@ -82,8 +88,7 @@ public final class ShardRole implements Role {
   public void tick() {
     adopt(task.instance().plans().newest());
     evaluate();
-    output.tally(
-        "shard", shard::emitted, shard::usage, () -> store.tuples().stats().migratedBytes());
+    output.tally(shard::emitted, shard::usage, () -> store.tuples().stats().migratedBytes());
     Budget.spend(MIGRATION_PER_TICK, () -> store.tuples().migrate(MIGRATION_SLICE_BYTES));
   }
 

@@ -42,8 +42,9 @@ public final class PlanFollower {
   }
 
   /** The plan once every transaction that is open now has ended. */
-  public Plan caughtUp() {
-    return readTo(cluster.endOffset(topic, 0));
+  public Blueprint caughtUp() {
+    readTo(cluster.endOffset(topic, 0));
+    return newest;
   }
 
   /** A plan at least as new as one that another task has already seen. */

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Counts a task's results, and reports its {@link Tally} now and then, if that has changed. */
-final class Tallier {
+public final class Tallier {
   private static final long INTERVAL_MS = 5_000;
   private static final int TURNS = 8;
 
@@ -21,13 +21,19 @@ final class Tallier {
   private static final int MOST_OPERATORS = 100_000;
 
   private final Task task;
+  private final String reportKey;
   private final Map<String, long[]> results = new HashMap<>();
+  private Tally beforeStart;
+  private Tally sinceStart = Tally.NONE;
   private Tally reported = new Tally(Map.of(), Map.of(), -1);
   private long reportedMs;
   private long dueMs;
 
-  Tallier(Task task) {
+  /** The role tells apart the tasks of one partition number. */
+  public Tallier(Task task, String role, LatestReports.Snapshot stored) {
     this.task = task;
+    reportKey = Tally.KEY_PREFIX + role + "-" + task.partition();
+    beforeStart = stored.get(reportKey, Tally.class, Tally.NONE);
     reportedMs = task.nowMs();
     // A tally goes through every query, so the tasks of one thread take turns.
     dueMs = reportedMs + INTERVAL_MS - task.partition() % TURNS * (INTERVAL_MS / TURNS);
@@ -41,13 +47,7 @@ final class Tallier {
     return task.nowMs() >= dueMs;
   }
 
-  /** The role tells apart the tasks of one partition number. */
-  void report(
-      String role,
-      Plan plan,
-      Map<Integer, Long> rows,
-      Map<String, Usage> usage,
-      long migratedBytes) {
+  void report(Plan plan, Map<Integer, Long> rows, Map<String, Usage> usage, long migratedBytes) {
     double seconds = Math.max(1, task.nowMs() - reportedMs) / 1000.0;
     reportedMs = task.nowMs();
     dueMs += ((reportedMs - dueMs) / INTERVAL_MS + 1) * INTERVAL_MS;
@@ -64,7 +64,7 @@ final class Tallier {
 
         long[] counter = results.get(key);
         long count = counter == null ? 0 : counter[0];
-        long before = reported.queries().getOrDefault(root, Tally.Cost.NONE).results();
+        long before = sinceStart.queries().getOrDefault(root, Tally.Cost.NONE).results();
         Usage used = usage.get(key);
         Tally.Cost cost =
             new Tally.Cost(
@@ -77,10 +77,12 @@ final class Tallier {
         }
       }
     }
-    Tally tally = new Tally(rows.size() > MOST_OPERATORS ? Map.of() : rows, queries, migratedBytes);
+    sinceStart = new Tally(rows.size() > MOST_OPERATORS ? Map.of() : rows, queries, migratedBytes);
+    beforeStart = beforeStart.totals(plan.nodes()::containsKey);
+    Tally tally = sinceStart.plus(beforeStart);
     if (!tally.equals(reported)) {
       reported = tally;
-      task.report(Tally.KEY_PREFIX + role + "-" + task.partition(), tally);
+      task.report(reportKey, tally);
     }
   }
 }

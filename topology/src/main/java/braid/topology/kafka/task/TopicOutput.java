@@ -56,12 +56,13 @@ public final class TopicOutput implements Output {
   public TopicOutput(
       Task task,
       Plan plan,
+      Tallier tallier,
       Map<Integer, Failure> failures,
       Map<Integer, Long> late,
       List<Fault> faults) {
     this.task = task;
     this.exchange = task.instance().topics().exchange();
-    this.tallier = new Tallier(task);
+    this.tallier = tallier;
     this.deadLetters = new DeadLetters(task);
     this.failures = new HashMap<>(failures);
     this.late = new HashMap<>(late);
@@ -187,12 +188,11 @@ public final class TopicOutput implements Output {
 
   /** Every few seconds, reports what the task has done. The role gives what only it knows. */
   public void tally(
-      String role,
       Supplier<Map<Integer, Long>> rows,
       Supplier<Map<String, Usage>> usage,
       LongSupplier migratedBytes) {
     if (tallier.isDue()) {
-      tallier.report(role, plan, rows.get(), usage.get(), migratedBytes.getAsLong());
+      tallier.report(plan, rows.get(), usage.get(), migratedBytes.getAsLong());
     }
   }
 
