@@ -9,7 +9,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A bag of rows in their order. When memory is short, a large one moves to its owner's shelf. */
-final class RankedRows {
+final class RankedRows implements Tier {
   private final RowOrder order;
   private final SortedCounts<RowOrder.Ranked> counts;
   private final Overflow overflow;
@@ -22,7 +22,8 @@ final class RankedRows {
     this.overflow = overflow;
   }
 
-  void change(RowOrder.Ranked row, long times) {
+  @Override
+  public void change(RowOrder.Ranked row, long times) {
     counts.change(row, times);
     if (counts.heapBytes() > shelveAtBytes && overflow.isCrowded()) {
       shelve();
@@ -34,8 +35,8 @@ final class RankedRows {
     return counts.count(row);
   }
 
-  /** Counting all copies. */
-  long size() {
+  @Override
+  public long size() {
     return counts.size();
   }
 
@@ -43,7 +44,8 @@ final class RankedRows {
     return counts.size() == 0;
   }
 
-  Map.Entry<RowOrder.Ranked, Long> first() {
+  @Override
+  public Map.Entry<RowOrder.Ranked, Long> first() {
     return requireNonNull(counts.first());
   }
 
@@ -67,26 +69,35 @@ final class RankedRows {
     return overflow.shelvedBytes();
   }
 
-  boolean isSmall() {
+  boolean isShelved() {
+    return counts.isShelved();
+  }
+
+  @Override
+  public boolean isSmall() {
     return !counts.isShelved() && counts.heapBytes() <= Overflow.LARGEST_COLD_BYTES;
   }
 
-  void shelve() {
+  @Override
+  public void shelve() {
     counts.shelve(overflow);
     shelveAtBytes = Overflow.nextShelvingBytes(counts.heapBytes());
     weigh();
   }
 
-  void write(ByteWriter out) {
+  @Override
+  public void write(ByteWriter out) {
     counts.write(out);
   }
 
-  void read(ByteReader in) {
+  @Override
+  public void read(ByteReader in) {
     SortedCounts.read(in, order, counts::change);
     weigh();
   }
 
-  void clear() {
+  @Override
+  public void clear() {
     counts.clear();
     weigh();
   }

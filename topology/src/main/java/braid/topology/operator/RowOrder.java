@@ -19,8 +19,18 @@ final class RowOrder implements SortedCounts.Kind<RowOrder.Ranked> {
    * @param place the first key if it is a number, and else NaN. It settles most comparisons without
    *     a load from elsewhere in memory.
    */
-  @SuppressWarnings("ArrayRecordComponent") // Compared only by a RowOrder.
-  record Ranked(double place, @Nullable Object[] keys, @Nullable Object[] row) {}
+  @SuppressWarnings("ArrayRecordComponent") // Its row is compared by value.
+  record Ranked(double place, @Nullable Object[] keys, @Nullable Object[] row) {
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Ranked ranked && Values.equalRows(row, ranked.row);
+    }
+
+    @Override
+    public int hashCode() {
+      return Keys.BY_VALUE.hashCode(row);
+    }
+  }
 
   private final Keys keys;
   private final boolean[] descending;

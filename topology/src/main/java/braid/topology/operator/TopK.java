@@ -11,21 +11,20 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * ORDER BY … LIMIT. Each partition's rows lie in three sorted tiers: those skipped by OFFSET, those
- * shown, and the rest. A change goes to its tier, and rows then move across the borders until the
- * first two are full. If the input never removes a row, the rest can never return and is not kept.
+ * ORDER BY … LIMIT. Each partition's rows lie in three tiers: those skipped by OFFSET, those shown,
+ * and the rest. A change goes to its tier, and rows then move across the borders until the first
+ * two are full. If the input never removes a row, the rest can never return and is not kept.
  */
 final class TopK extends Operator {
   private static final int SHOWN = 1;
   private static final int REST = 2;
-  private static final int PARTITION_BYTES = 480;
+  private static final int PARTITION_BYTES = 540;
 
   private final class Partition extends Partitions.Part {
-    final List<RankedRows> tiers =
-        List.of(
-            new RankedRows(order, overflow),
-            new RankedRows(order, overflow),
-            new RankedRows(order, overflow));
+    final List<RankedRows> leaders =
+        List.of(new RankedRows(order, overflow), new RankedRows(order, overflow));
+    final List<Tier> tiers =
+        List.of(leaders.get(0), leaders.get(SHOWN), new RunnersUp(order, overflow));
 
     /** Its key, while it has changes that are not balanced. */
     @Nullable Object @Nullable [] changedKey;
@@ -40,12 +39,12 @@ final class TopK extends Operator {
 
     @Override
     boolean isSmall() {
-      return tiers.stream().allMatch(RankedRows::isSmall);
+      return tiers.stream().allMatch(Tier::isSmall);
     }
 
     @Override
     void shelve() {
-      tiers.forEach(RankedRows::shelve);
+      tiers.forEach(Tier::shelve);
     }
 
     @Override
@@ -60,14 +59,14 @@ final class TopK extends Operator {
 
     @Override
     void drop() {
-      tiers.forEach(RankedRows::clear);
+      tiers.forEach(Tier::clear);
       overflow.hold(-PARTITION_BYTES);
     }
 
     void add(RowOrder.Ranked row, long times) {
       int tier = 0;
       while (tier < REST
-          && (size(tier) == 0 || order.compare(row, tiers.get(tier).last().getKey()) > 0)) {
+          && (size(tier) == 0 || order.compare(row, leaders.get(tier).last().getKey()) > 0)) {
         tier++;
       }
       change(tier, row, times);
@@ -76,7 +75,7 @@ final class TopK extends Operator {
     void remove(RowOrder.Ranked row, long times) {
       long left = times;
       for (int tier = 0; tier < REST && left > 0; tier++) {
-        long taken = Math.min(left, tiers.get(tier).count(row));
+        long taken = Math.min(left, leaders.get(tier).count(row));
         if (taken > 0) {
           change(tier, row, -taken);
           left -= taken;
@@ -89,7 +88,7 @@ final class TopK extends Operator {
     void balance() {
       for (int tier = 0; tier < REST; tier++) {
         while (size(tier) > capacities[tier]) {
-          move(tiers.get(tier).last(), tier, tier + 1, size(tier) - capacities[tier]);
+          move(leaders.get(tier).last(), tier, tier + 1, size(tier) - capacities[tier]);
         }
         for (int from = tier + 1; from <= REST; from++) {
           while (size(tier) < capacities[tier] && size(from) > 0) {
@@ -211,7 +210,7 @@ final class TopK extends Operator {
 
   @Override
   void replay(Receiver receiver) {
-    partitions.forEach(partition -> partition.tiers.get(SHOWN).forEach(receiver));
+    partitions.forEach(partition -> partition.leaders.get(SHOWN).forEach(receiver));
   }
 
   @Override
