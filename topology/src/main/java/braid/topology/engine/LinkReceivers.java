@@ -156,27 +156,18 @@ final class LinkReceivers {
   }
 
   void write(ByteWriter out) {
-    out.writeUnsigned(readers.size());
-    readers.forEach(
-        (id, reader) -> {
-          ByteWriter own = new ByteWriter();
-          reader.write(own);
-          out.writeUnsigned(id);
-          out.writeUnsigned(own.size());
-          out.writeBytes(own.array(), 0, own.size());
-        });
+    StoredParts.write(readers, LinkReader::write, out);
   }
 
   void restore(ByteReader in) {
-    for (int left = in.readInt(); left > 0; left--) {
-      LinkReader reader = readers.get(in.readInt());
-      int length = in.readInt();
-      if (reader == null) {
-        in.skip(length);
-      } else {
-        reader.restore(in);
-      }
-    }
+    StoredParts.read(in)
+        .forEach(
+            (id, part) -> {
+              LinkReader reader = readers.get(id);
+              if (reader != null) {
+                reader.restore(new ByteReader(part));
+              }
+            });
   }
 
   /** All readings of one link share a shard, and so can agree on its sender. */

@@ -20,7 +20,6 @@ import braid.topology.operator.Instants;
 import braid.topology.quota.Warden;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -117,26 +116,19 @@ final class LinkSenders {
   }
 
   void write(ByteWriter out) {
-    out.writeUnsigned(senders.size());
-    for (Sender sender : senders.values()) {
-      ByteWriter own = new ByteWriter();
-      sender.writer.write(own);
-      own.writeSigned(sender.restedAtMs);
-      own.writeSigned(sender.restedWithMs);
-      out.writeUnsigned(sender.node.id());
-      out.writeUnsigned(own.size());
-      out.writeBytes(own.array(), 0, own.size());
-    }
+    StoredParts.write(
+        senders,
+        (sender, own) -> {
+          sender.writer.write(own);
+          own.writeSigned(sender.restedAtMs);
+          own.writeSigned(sender.restedWithMs);
+        },
+        out);
   }
 
   /** It comes before the first {@link #adopt}. */
   void restore(ByteReader in) {
-    for (int left = in.readInt(); left > 0; left--) {
-      int id = in.readInt();
-      int length = in.readInt();
-      restored.put(id, Arrays.copyOfRange(in.array(), in.position(), in.position() + length));
-      in.skip(length);
-    }
+    restored.putAll(StoredParts.read(in));
   }
 
   private void open(Node node, Declaration query, Plan plan) {
