@@ -32,8 +32,7 @@ public final class KeyedQueue {
   private PagedArray cells;
   private int usedCells;
 
-  @SuppressWarnings("UnusedVariable") // The JIT drops a load whose value goes nowhere.
-  private int expected;
+  
 
   private long largestTime = Long.MIN_VALUE;
 
@@ -79,16 +78,6 @@ public final class KeyedQueue {
     }
     largestTime = Math.max(largestTime, time);
     return !(allowance > 0);
-  }
-
-  /**
-   * Starts loading the key's cell into the processor's cache. The loads of several queues overlap
-   * if all are asked before any is added to.
-   */
-  public void expect(int key) {
-    if (usedCells > 0) {
-      expected = cells.getInt(home(cells, key), KEY);
-    }
   }
 
   /** Does nothing for a key that has no entries. */

@@ -25,7 +25,7 @@ final class EventIndex {
   /** How many operators use it. */
   int users;
 
-  private int expectedKey;
+  
 
   EventIndex(Tuples tuples, Subject subject) {
     this.tuples = tuples;
@@ -48,14 +48,8 @@ final class EventIndex {
     entries.add(keyOf(event), timeMs, handle, weightOf(event), 0);
   }
 
-  /** Must come before each {@link #arrive}. */
-  void expect(@Nullable Object[] event) {
-    expectedKey = keyOf(event);
-    entries.expect(expectedKey);
-  }
-
   void arrive(@Nullable Object[] event, int handle, long timeMs) {
-    int key = expectedKey;
+    int key = keyOf(event);
     float weight = weightOf(event);
     boolean mayBeCrowded = entries.add(key, timeMs, handle, weight, crowds.lowestFloor());
     List<KeyedWindow.Watch> watching = watches.of(key);
