@@ -32,8 +32,6 @@ public final class KeyedQueue {
   private PagedArray cells;
   private int usedCells;
 
-  
-
   private long largestTime = Long.MIN_VALUE;
 
   /** Unless it is {@code weighted}, every weight must be 1, and takes no room. */

@@ -45,6 +45,9 @@ public final class ReorderBuffer {
   private long largestTime;
   private int size;
 
+  /** Kept at hand, since schedulers ask for it several times in each instant. */
+  private long firstTime = Long.MAX_VALUE;
+
   /** A buffer that stays on the heap. */
   public ReorderBuffer() {
     this(Pager.NONE);
@@ -71,15 +74,12 @@ public final class ReorderBuffer {
       }
     }
     size = Math.incrementExact(size);
+    firstTime = Math.min(firstTime, time);
   }
 
   /** The smallest time, or {@link Long#MAX_VALUE} if the buffer is empty. */
   public long firstTime() {
-    if (size == 0) {
-      return Long.MAX_VALUE;
-    }
-    return Math.min(
-        inOrder.time(inOrder.first()), Math.min(firstRunTime(), stragglers.smallestTime()));
+    return firstTime;
   }
 
   /** Removes the first entry, and returns its handle. */
@@ -89,7 +89,13 @@ public final class ReorderBuffer {
       sortStragglers();
     }
     size--;
-    return inOrderTime <= firstRunTime() ? inOrder.removeFirst() : pollFirstRun();
+    int handle = inOrderTime <= firstRunTime() ? inOrder.removeFirst() : pollFirstRun();
+    firstTime =
+        size == 0
+            ? Long.MAX_VALUE
+            : Math.min(
+                inOrder.time(inOrder.first()), Math.min(firstRunTime(), stragglers.smallestTime()));
+    return handle;
   }
 
   public int size() {
@@ -121,6 +127,7 @@ public final class ReorderBuffer {
       firstRun.entries.clear();
     }
     size = 0;
+    firstTime = Long.MAX_VALUE;
   }
 
   private long firstRunTime() {

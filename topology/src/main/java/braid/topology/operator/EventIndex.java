@@ -25,8 +25,6 @@ final class EventIndex {
   /** How many operators use it. */
   int users;
 
-  
-
   EventIndex(Tuples tuples, Subject subject) {
     this.tuples = tuples;
     keys = Keys.quiet(subject.keys());

@@ -6,9 +6,10 @@ import braid.compiler.function.Accumulator;
 import braid.schemas.binary.ByteReader;
 import braid.schemas.binary.ByteWriter;
 import braid.schemas.type.Footprint;
-import it.unimi.dsi.fastutil.objects.Object2ObjectLinkedOpenCustomHashMap;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -23,11 +24,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Groups {
   private static final Accumulator[] NO_ACCUMULATORS = {};
-  private static final int GROUP_BYTES = 64;
+  private static final int GROUP_BYTES = 96;
   private static final int ACCUMULATOR_BYTES = 48;
 
-  static final class Group {
-    final @Nullable Object[] key;
+  static final class Group extends HashedKey {
     final Accumulator[] accumulators;
     long rows;
     boolean changed;
@@ -40,8 +40,8 @@ final class Groups {
     private boolean unsaved;
     private boolean used;
 
-    private Group(@Nullable Object[] key, Accumulator[] accumulators) {
-      this.key = key;
+    private Group(HashedKey key, Accumulator[] accumulators) {
+      super(key);
       this.accumulators = accumulators;
     }
 
@@ -57,8 +57,7 @@ final class Groups {
   private final List<Supplier<Accumulator>> factories;
   private final boolean logged;
   private final Overflow overflow;
-  private final Object2ObjectLinkedOpenCustomHashMap<@Nullable Object[], Group> hot =
-      new Object2ObjectLinkedOpenCustomHashMap<>(2, Keys.BY_VALUE);
+  private final Map<HashedKey, Group> hot = new LinkedHashMap<>(2);
   private final List<Group> unsaved = new ArrayList<>();
 
   /** The number beside each is its rows. */
@@ -74,13 +73,14 @@ final class Groups {
 
   /** The key's group, which is new if it has no rows. It stays hot until the next sweep. */
   Group of(@Nullable Object[] key) {
-    Group group = hot.get(key);
+    HashedKey hashed = new HashedKey(key);
+    Group group = hot.get(hashed);
     if (group != null) {
       group.used = true;
       return group;
     }
     group = cold == null ? null : cold.take(key, this::takeBack);
-    return admit(group == null ? empty(key) : group);
+    return admit(group == null ? empty(hashed) : group);
   }
 
   void add(Group group, @Nullable Object[] row, long times) {
@@ -100,7 +100,7 @@ final class Groups {
   /** An instant that changed the group is over. */
   void settle(Group group, boolean exists) {
     if (!exists) {
-      hot.remove(group.key);
+      hot.remove(group);
       overflow.hold(-heapBytes(group));
     }
     if (logged && !group.unsaved) {
@@ -131,7 +131,7 @@ final class Groups {
     Group group = read(handle, rows);
     group.handle = handle;
     // The one group of an aggregate with no keys may be there already, and empty.
-    Group placeholder = hot.get(group.key);
+    Group placeholder = hot.remove(group);
     overflow.hold(placeholder == null ? 0 : -heapBytes(placeholder));
     admit(group);
   }
@@ -141,7 +141,7 @@ final class Groups {
     if (overflow.needsSweep()) {
       save();
       hot.values().removeIf(this::goesCold);
-      hot.trim();
+
       overflow.swept();
     }
   }
@@ -208,7 +208,7 @@ final class Groups {
   }
 
   private Group read(int handle, long rows) {
-    Group group = empty(tuples.row(handle));
+    Group group = empty(new HashedKey(tuples.row(handle)));
     group.rows = rows;
     ByteReader stored = tuples.more(handle);
     for (Accumulator accumulator : group.accumulators) {
@@ -217,7 +217,7 @@ final class Groups {
     return group;
   }
 
-  private Group empty(@Nullable Object[] key) {
+  private Group empty(HashedKey key) {
     Accumulator[] accumulators =
         factories.isEmpty() ? NO_ACCUMULATORS : new Accumulator[factories.size()];
     for (int i = 0; i < accumulators.length; i++) {
@@ -227,7 +227,7 @@ final class Groups {
   }
 
   private Group admit(Group group) {
-    hot.put(group.key, group);
+    hot.put(group, group);
     overflow.hold(heapBytes(group));
     if (group.rows > 0) {
       weighValues(group);

@@ -1,9 +1,12 @@
 package braid.topology.operator;
 
+import static java.util.Objects.requireNonNull;
+
 import braid.schemas.binary.ByteReader;
 import braid.schemas.binary.ByteWriter;
 import braid.schemas.type.Footprint;
-import it.unimi.dsi.fastutil.objects.Object2ObjectLinkedOpenCustomHashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -32,13 +35,12 @@ final class Partitions<P extends Partitions.Part> {
     abstract void drop();
   }
 
-  private static final int PART_BYTES = 80;
+  private static final int PART_BYTES = 112;
 
   private final Tuples tuples;
   private final Overflow overflow;
   private final Supplier<P> factory;
-  private final Object2ObjectLinkedOpenCustomHashMap<@Nullable Object[], P> hot =
-      new Object2ObjectLinkedOpenCustomHashMap<>(2, Keys.BY_VALUE);
+  private final Map<HashedKey, P> hot = new LinkedHashMap<>(2);
   private @Nullable ColdKeys cold;
 
   Partitions(Tuples tuples, Overflow overflow, Supplier<P> factory) {
@@ -49,29 +51,29 @@ final class Partitions<P extends Partitions.Part> {
 
   /** The key's part, which is empty if it is new. It stays on the heap until the next sweep. */
   P of(@Nullable Object[] key) {
-    P part = hot.get(key);
+    HashedKey hashed = new HashedKey(key);
+    P part = hot.get(hashed);
     if (part != null) {
       part.used = true;
       return part;
     }
     part = cold == null ? null : cold.take(key, (handle, unused) -> takeBack(handle));
     part = part == null ? factory.get() : part;
-    hot.put(key, part);
+    hot.put(hashed, part);
     overflow.hold(heapBytes(key));
     return part;
   }
 
   /** Forgets a key that has just been asked for. */
   void remove(@Nullable Object[] key) {
-    hot.remove(key).drop();
+    requireNonNull(hot.remove(new HashedKey(key))).drop();
     overflow.hold(-heapBytes(key));
   }
 
   /** Sweeps, if memory is short. No part may be in the middle of a change. */
   void makeRoom() {
     if (overflow.needsSweep()) {
-      hot.object2ObjectEntrySet().removeIf(entry -> goesCold(entry.getKey(), entry.getValue()));
-      hot.trim();
+      hot.entrySet().removeIf(entry -> goesCold(entry.getKey().key, entry.getValue()));
       overflow.swept();
     }
   }
