@@ -18,6 +18,7 @@ import java.util.stream.LongStream;
  * @param nextId the stripe's blocks below this are dead unless they are listed
  * @param living in ascending order
  */
+@SuppressWarnings("ArrayRecordComponent") // Rosters are never compared.
 record Roster(int stripe, long nextId, long[] living) {
   /** The format that introduced rosters. */
   static final int VERSION = 2;
