@@ -56,7 +56,7 @@ final class FoldedText {
       long word = word(at);
       long low = word & (ONES * 0x7F);
       long capitals = (low + ONES * (0x80 - 'A')) & ~(low + ONES * (0x7F - 'Z')) & ~word;
-      long latinCapitals = word & word << 1;
+      long latinCapitals = word & (word << 1); // And a few other bytes from 0xC0 on, harmlessly.
       Bytes.setWord(bytes, at, word | ((capitals | latinCapitals) & (ONES << 7)) >>> 2);
     }
     for (int leaf = 0; leaf < count; leaf++) {

@@ -9,8 +9,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All the needles that terms look for in one subject, in a table for each kind. A table is searched
- * at most once for a row, however many needles it has, and only if one of them is asked about.
+ * All the needles that terms look for in one subject. Most are filed, in a table for each kind. A
+ * table is searched at most once for a row, however many needles it has, and only if one of them is
+ * asked about. The shortest would be found all the time, so a term seeks those for itself.
  */
 final class Needles {
   private static final int STARTS = 0;

@@ -51,19 +51,6 @@ final class Subject {
     return cell;
   }
 
-  private @Nullable Object compute(Pass pass) {
-    Object met = isField && field != null ? field.value() : FieldTree.UNSURE;
-    if (met != FieldTree.UNSURE) {
-      return met;
-    }
-    String earlier = pass.failure;
-    pass.failure = null;
-    Object computed = evaluator.evaluate(pass.row);
-    failure = pass.failure;
-    pass.failure = earlier;
-    return computed;
-  }
-
   void close() {
     if (field != null) {
       field.release();
@@ -80,5 +67,18 @@ final class Subject {
       needles = new Needles();
     }
     return needles;
+  }
+
+  private @Nullable Object compute(Pass pass) {
+    Object met = isField && field != null ? field.value() : FieldTree.UNSURE;
+    if (met != FieldTree.UNSURE) {
+      return met;
+    }
+    String earlier = pass.failure;
+    pass.failure = null;
+    Object computed = evaluator.evaluate(pass.row);
+    failure = pass.failure;
+    pass.failure = earlier;
+    return computed;
   }
 }
