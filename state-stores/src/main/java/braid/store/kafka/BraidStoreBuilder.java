@@ -12,13 +12,13 @@ import org.apache.kafka.streams.state.StoreBuilder;
 final class BraidStoreBuilder implements StoreBuilder<BraidStore> {
   // Kafka compacts only the log segments that it has rolled, so they must roll soon, and by the
   // broker's clock: Streams stamps a changelog record with the time of whatever caused it.
-  // Tombstones and transaction markers go soon too, since no reader relies on seeing them.
+  // A broker that is away for longer than markers are kept can take aborted records for committed.
   private static final Map<String, String> DEFAULT_LOG_CONFIG =
       Map.of(
           TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime",
           TopicConfig.SEGMENT_BYTES_CONFIG, Integer.toString(32 << 20),
           TopicConfig.SEGMENT_MS_CONFIG, Long.toString(Duration.ofMinutes(2).toMillis()),
-          TopicConfig.DELETE_RETENTION_MS_CONFIG, Long.toString(Duration.ofMinutes(1).toMillis()),
+          TopicConfig.DELETE_RETENTION_MS_CONFIG, Long.toString(Duration.ofHours(4).toMillis()),
           TopicConfig.MAX_COMPACTION_LAG_MS_CONFIG, Long.toString(Duration.ofHours(6).toMillis()));
 
   private final String name;

@@ -21,12 +21,13 @@ final class OwnTopics {
 
   static void open(Cluster cluster, TopicNames topics) {
     openOrdered(cluster, topics.control(), Map.of());
-    openOrdered(cluster, topics.reports(), compacted());
+    openOrdered(cluster, topics.reports(), compacted(Duration.ofHours(1)));
     cluster.open(topics.results(), RESULT_PARTITIONS, Map.of());
     cluster.open(topics.deadLetters(), 1, ROOMY);
-    // Clients take these two as the sign that the service exists.
-    openOrdered(cluster, topics.plan(), compacted());
-    openOrdered(cluster, topics.status(), compacted());
+    // Clients take these two as the sign that the service exists. A broker that came back after the
+    // plan's tombstones had gone would bring dropped queries back.
+    openOrdered(cluster, topics.plan(), compacted(Duration.ofDays(7)));
+    openOrdered(cluster, topics.status(), compacted(Duration.ofHours(1)));
   }
 
   private static void openOrdered(Cluster cluster, String topic, Map<String, String> settings) {
@@ -41,15 +42,14 @@ final class OwnTopics {
   /**
    * Every task that starts reads these whole, and Kafka compacts only the segments it has rolled.
    */
-  private static Map<String, String> compacted() {
+  private static Map<String, String> compacted(Duration tombstonesKept) {
     Map<String, String> settings = new HashMap<>(ROOMY);
     settings.put(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT);
     settings.put(
         TopicConfig.SEGMENT_BYTES_CONFIG,
         Integer.toString(2 * StreamsSettings.LARGEST_RECORD_BYTES));
     settings.put(TopicConfig.SEGMENT_MS_CONFIG, Long.toString(Duration.ofMinutes(2).toMillis()));
-    settings.put(
-        TopicConfig.DELETE_RETENTION_MS_CONFIG, Long.toString(Duration.ofHours(1).toMillis()));
+    settings.put(TopicConfig.DELETE_RETENTION_MS_CONFIG, Long.toString(tombstonesKept.toMillis()));
     return settings;
   }
 }

@@ -74,10 +74,11 @@ public final class Service implements AutoCloseable {
       Instance instance = connect();
       Tiers tiers = new Tiers(config.memoryBytes(), config.dataDir().resolve("spill"));
       Rebuilds rebuilds = ShardRole.rebuilds(instance);
+      boolean replicated = requireNonNull(cluster).isReplicated(instance.topics().plan());
+      Map<String, String> changelog = StreamsSettings.ofChangelog(config, replicated);
       KafkaStreams created =
           new KafkaStreams(
-              ServiceTopology.build(
-                  instance, tiers, rebuilds, StreamsSettings.ofTopics(config), LONGEST_REST),
+              ServiceTopology.build(instance, tiers, rebuilds, changelog, LONGEST_REST),
               settings,
               new OffsetClients(instance));
       streams = created;

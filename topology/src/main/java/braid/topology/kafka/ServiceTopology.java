@@ -36,18 +36,17 @@ final class ServiceTopology {
 
   private ServiceTopology() {}
 
-  /** {@code topicSettings} are the operator's, which win over the store's own. */
   static Topology build(
       Instance instance,
       Tiers tiers,
       Rebuilds rebuilds,
-      Map<String, String> topicSettings,
+      Map<String, String> changelogSettings,
       Duration longestRest) {
     TopicNames topics = instance.topics();
     StreamsBuilder builder = new StreamsBuilder();
     builder.addStateStore(
         BraidStore.builder(TopicNames.STORE, () -> tiers, rebuilds)
-            .withLoggingEnabled(topicSettings));
+            .withLoggingEnabled(changelogSettings));
     builder.addStateStore(IdentityStore.builder());
     RoleWiring wiring = new RoleWiring(instance, longestRest);
 

@@ -42,9 +42,13 @@ final class StreamsSettings {
     return settings;
   }
 
-  /** What the operator has set for topics, without the prefix. */
-  static Map<String, String> ofTopics(ServiceConfig config) {
+  /** What wins over the store's own settings for its topic, the operator's above all. */
+  static Map<String, String> ofChangelog(ServiceConfig config, boolean replicated) {
     Map<String, String> settings = new HashMap<>();
+    if (!replicated) {
+      // Only another broker could miss a tombstone or a transaction's marker to any harm.
+      settings.put(TopicConfig.DELETE_RETENTION_MS_CONFIG, "60000");
+    }
     config
         .kafka()
         .forEach(

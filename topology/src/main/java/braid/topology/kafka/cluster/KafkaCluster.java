@@ -38,9 +38,12 @@ public final class KafkaCluster implements Cluster, AutoCloseable {
 
   private record Limit(int bytes, long askedNs) {}
 
-  private record Shape(String id, int partitions) {
+  private record Shape(String id, int partitions, int replicas) {
     static Shape of(TopicDescription topic) {
-      return new Shape(topic.topicId().toString(), topic.partitions().size());
+      return new Shape(
+          topic.topicId().toString(),
+          topic.partitions().size(),
+          topic.partitions().get(0).replicas().size());
     }
   }
 
@@ -172,6 +175,11 @@ public final class KafkaCluster implements Cluster, AutoCloseable {
     return known.bytes();
   }
 
+  /** False only for a topic that is known to lie on one broker. */
+  public boolean isReplicated(String topic) {
+    return requireNonNull(describe(Set.of(topic)).join().get(topic)).replicas() != 1;
+  }
+
   /** Starts a consumer group that has never run at the present end of the topics that it reads. */
   public void skipBacklog(String group, Pattern topics) {
     if (!future(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
@@ -243,7 +251,7 @@ public final class KafkaCluster implements Cluster, AutoCloseable {
         .topicNameValues()
         .forEach(
             (topic, answer) ->
-                shapes.put(topic, orIfMissing(answer.thenApply(Shape::of), new Shape("", 0))));
+                shapes.put(topic, orIfMissing(answer.thenApply(Shape::of), new Shape("", 0, 0))));
     return all(shapes);
   }
 
