@@ -37,8 +37,12 @@ final class ChangelogReader {
         apply(RecordKey.parse(key), value);
       }
     } catch (IndexOutOfBoundsException | IllegalArgumentException e) {
-      throw new IllegalStateException(
-          "the changelog holds a record that is damaged or was not written by Braid", e);
+      // With a cause, the operator would be shown only that.
+      IllegalStateException damaged =
+          new IllegalStateException(
+              "the changelog holds a record that is damaged or was not written by Braid");
+      damaged.addSuppressed(e);
+      throw damaged;
     }
     blocks.caughtUp();
   }

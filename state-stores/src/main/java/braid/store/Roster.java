@@ -37,6 +37,9 @@ record Roster(int stripe, long nextId, long[] living) {
     ByteReader in = new ByteReader(key);
     in.readUnsigned();
     int stripe = Objects.checkIndex(in.readInt(), STRIPES);
+    if (in.remaining() != 0) {
+      throw new IllegalArgumentException("unknown key");
+    }
     in = new ByteReader(value);
     long nextId = in.readUnsigned();
     LongStream.Builder living = LongStream.builder();

@@ -12,6 +12,7 @@ import java.util.HexFormat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ChangelogTest {
@@ -189,6 +190,15 @@ class ChangelogTest {
     assertThatThrownBy(() -> store.restore(new byte[] {1, 0, 1}, HexFormat.of().parseHex(value)))
         .hasMessage("the changelog holds a record that is damaged or was not written by Braid");
     assertThat(store.stats().tuples()).isZero();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0220, 01", "020001, 01", "0200, ''", "0200, 0105"})
+  void refusesADamagedRoster(String key, String value) {
+    HexFormat hex = HexFormat.of();
+    assertThatThrownBy(() -> store.restore(hex.parseHex(key), hex.parseHex(value)))
+        .hasMessage("the changelog holds a record that is damaged or was not written by Braid")
+        .hasNoCause();
   }
 
   @Test

@@ -139,7 +139,7 @@ class StoredStateTest {
   }
 
   @ParameterizedTest
-  @CsvSource({PLAN + ", has format 2", REPORTS + ", has format 2", CHANGELOG + ", 2"})
+  @CsvSource({PLAN + ", has format 2", REPORTS + ", has format 2", CHANGELOG + ", version 3"})
   @DisabledIfSystemProperty(named = "fixture", matches = "write")
   void aFormatFromTheFutureIsRefused(String suffix, String words) throws Exception {
     try (Deployment braid = new Deployment(folder)) {
@@ -153,7 +153,7 @@ class StoredStateTest {
   private static Stored inNextFormat(Stored stored) {
     switch (stored.suffix()) {
       case PLAN -> stored.value()[0] += (byte) 2; // An Avro int, which is doubled.
-      case CHANGELOG -> stored.key()[0]++;
+      case CHANGELOG -> stored.key()[0] = 3;
       default -> stored.value()[stored.value().length - "1}".length()]++;
     }
     return stored;
