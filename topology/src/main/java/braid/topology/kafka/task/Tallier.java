@@ -79,7 +79,9 @@ public final class Tallier {
     }
     sinceStart = new Tally(rows.size() > MOST_OPERATORS ? Map.of() : rows, queries, migratedBytes);
     beforeStart = beforeStart.totals(plan.nodes()::containsKey);
-    Tally tally = sinceStart.plus(beforeStart);
+    Tally all = sinceStart.plus(beforeStart);
+    boolean fits = all.rows().size() <= MOST_OPERATORS && all.queries().size() <= MOST_QUERIES;
+    Tally tally = fits ? all : sinceStart;
     if (!tally.equals(reported)) {
       reported = tally;
       task.report(reportKey, tally);
