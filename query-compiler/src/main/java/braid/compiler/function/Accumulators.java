@@ -106,7 +106,7 @@ record Accumulators(AggregateCall call, boolean appendOnly, Evaluators evaluator
   private Supplier<Accumulator> frequencies(AggregateContext context, long limit) {
     if (call.args().size() > 2) {
       List<Evaluator> event = call.args().stream().skip(2).map(evaluators::of).toList();
-      return () -> new SampledFrequencies(context, event);
+      return () -> new SampledFrequencies(context, limit, event);
     }
     // Where any row may be removed at any time, any value may come to lead, so all are counted.
     return appendOnly && call.function().equals("approx_top_k")

@@ -21,11 +21,13 @@ final class SampledFrequencies implements Accumulator {
   private static final int VALUES_PER_LEADER = 16;
 
   private final AggregateContext context;
+  private final long limit;
   private final List<Evaluator> event;
   private final List<RecentCounts> samples = new ArrayList<>(2);
 
-  SampledFrequencies(AggregateContext context, List<Evaluator> event) {
+  SampledFrequencies(AggregateContext context, long limit, List<Evaluator> event) {
     this.context = context;
+    this.limit = limit;
     this.event = event;
   }
 
@@ -49,7 +51,7 @@ final class SampledFrequencies implements Accumulator {
   public @Nullable Object value() {
     for (RecentCounts sample : samples) {
       if (sample.isExact()) {
-        return sample.top(limit());
+        return sample.top(limit);
       }
     }
     return null;
@@ -83,13 +85,9 @@ final class SampledFrequencies implements Accumulator {
   }
 
   private RecentCounts addSample() {
-    RecentCounts sample = new RecentCounts(Math.max(FEWEST_VALUES, VALUES_PER_LEADER * limit()));
+    RecentCounts sample = new RecentCounts(Math.max(FEWEST_VALUES, VALUES_PER_LEADER * limit));
     samples.add(sample);
     return sample;
-  }
-
-  private long limit() {
-    return (Long) context.constant(1);
   }
 
   private long part(int number, @Nullable Object[] row) {

@@ -85,11 +85,12 @@ final class EdgeTable extends NeedleTable {
         : text.word(start + number * Long.BYTES);
   }
 
-  private static long key(long path, long word, int bytes) {
+  /** The hash of the words that led to {@code path}, and then the first bytes of one more. */
+  static long key(long path, long word, int bytes) {
     return path + (word & (-1L >>> (Long.SIZE - Byte.SIZE * bytes)));
   }
 
-  private static long extend(long path, long word) {
+  static long extend(long path, long word) {
     return Long.rotateLeft((path + word) * MULTIPLIER, Integer.SIZE);
   }
 }

@@ -127,7 +127,6 @@ final class FoldedText {
         bytes[start + i] = byteOf(text.charAt(i));
       }
     }
-
     leaves[count++] = text;
     starts[count] = end + 1;
     return false;

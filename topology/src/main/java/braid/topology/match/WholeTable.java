@@ -4,8 +4,6 @@ import java.util.Collection;
 
 /** Files each needle that must be a whole leaf under a hash of it, so a leaf costs one look-up. */
 final class WholeTable extends NeedleTable {
-  private static final long MULTIPLIER = 0xC2B2AE3D27D4EB4FL;
-
   WholeTable() {
     super(Long.BYTES);
   }
@@ -33,11 +31,11 @@ final class WholeTable extends NeedleTable {
 
   /** Of the bytes up to the edge, and the edge. */
   private static long key(FoldedText text, int start, int edge) {
-    long key = 0;
+    long path = 0;
     int at = start;
     for (; at + Long.BYTES <= edge; at += Long.BYTES) {
-      key = Long.rotateLeft((key + text.word(at)) * MULTIPLIER, Integer.SIZE);
+      path = EdgeTable.extend(path, text.word(at));
     }
-    return key + (text.word(at) & (-1L >>> (Byte.SIZE * (Long.BYTES - 1 - (edge - at)))));
+    return EdgeTable.key(path, text.word(at), edge - at + 1);
   }
 }

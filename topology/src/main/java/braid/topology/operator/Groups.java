@@ -141,7 +141,6 @@ final class Groups {
     if (overflow.needsSweep()) {
       save();
       hot.values().removeIf(this::goesCold);
-
       overflow.swept();
     }
   }

@@ -56,7 +56,6 @@ final class Tap extends Operator {
     long nowMs = scheduler.evaluatedMs();
     long timeMs = byEntry ? nowMs : timeOf(row);
     if (nowMs - timeMs < keepMs) {
-
       boolean inOrder = keep(handle, timeMs);
       for (int i = 0; i < indexes.size(); i++) {
         indexes.get(i).arrive(row, handle, timeMs);
